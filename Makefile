@@ -15,6 +15,7 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 lock: setup
 	$(BIN)/uv pip compile --universal --all-extras --no-header --no-annotate -q pyproject.toml -o requirements.txt

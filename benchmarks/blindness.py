@@ -11,10 +11,10 @@ import numpy as np
 import funny
 from benchmarks.common import data_folder
 from benchmarks.speed import sound_of
+from funny.core.figures import Cell, Table
 from funny.corpora.audacity import read_labels
 from funny.export.subtitles import to_srt
-from funny.media.layout import SAMPLE_RATE
-from funny.report import Cell, Table
+from funny.media.decoded_files import SAMPLE_RATE
 
 LINES = 10  # of each recording
 OUTSTAYS = (0, 1.5)  # seconds for which the cue stays up after its last word

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import av
 
+from funny.core.settings import settings
 from funny.media import preview
 from funny.media.recording import make_preview, temporary_workspace
 from funny.media.soundtrack import SoundTrack
-from funny.settings import settings
 
 SECONDS, RATE = 60, 25
 # A recording and where its minute starts.

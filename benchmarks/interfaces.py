@@ -18,8 +18,8 @@ from playwright.sync_api import Page, sync_playwright
 import funny
 from benchmarks import clips
 from benchmarks.common import data_folder, seconds
-from funny.corpora.archives import members
-from funny.report import Table
+from funny.core.figures import Table
+from funny.files.archives import members
 
 Timing = tuple[str, float]
 COMMAND = [sys.executable, "-m", "funny"]

@@ -8,28 +8,30 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import data_folder, seconds
-from funny import intervals, models, pipeline
-from funny.media.folders import recordings_in
-from funny.media.layout import SAMPLE_RATE
-from funny.records import Request
-from funny.report import Cell, Table
-from funny.training.sounds import read_sounds
+from funny.core import intervals
+from funny.core.figures import Cell, Table
+from funny.core.records import Request
+from funny.files.folders import recordings_in
+from funny.laughter import load_detector
+from funny.media.decoded_files import SAMPLE_RATE
+from funny.pipeline import analysing
+from funny.training.laughter.sounds import read_sounds
 
 
 def marked_share(files: Sequence[Path]) -> float:
-    found = [pipeline.find_laughs(Request(file)) for file in files]
+    found = [analysing.find_laughs(Request(file)) for file in files]
     marked = sum(laugh.end - laugh.start for analysis in found for laugh in analysis.laughs)
     return marked / sum(analysis.duration for analysis in found)
 
 
 def times_real_time(file: Path) -> float:
-    duration = pipeline.find_laughs(Request(file)).duration
-    return duration / seconds(lambda: pipeline.find_laughs(Request(file)), 3)
+    duration = analysing.find_laughs(Request(file)).duration
+    return duration / seconds(lambda: analysing.find_laughs(Request(file)), 3)
 
 
 def held_out(data: Path, music: Path) -> list[dict[str, Cell]]:
     """The sounds of the validation mixtures, each alone."""
-    detector, pool = models.detector(), read_sounds(data, music)[1]
+    detector, pool = load_detector(), read_sounds(data, music)[1]
     rows: list[dict[str, Cell]] = []
     for role, name in (("crowd", "applause, boos and stings"), ("music", "music")):
         lengths = [len(sound.samples) / SAMPLE_RATE for sound in pool[role]]

@@ -6,12 +6,12 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import data_folder, seconds
-from funny.downloads import checkpoint_key
+from funny.core.figures import Cell, Table
+from funny.core.settings import settings
 from funny.library import browse, characters, importers, snapshots
 from funny.library.filters import Filter
 from funny.library.reader import Library
-from funny.report import Cell, Table
-from funny.settings import settings
+from funny.runtime.downloads import checkpoint_key
 
 VIEWS = {
     "no filter": Filter(),

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 
 from benchmarks.common import data_folder, seconds
+from funny.core.figures import Cell, Table
 from funny.corpora.sitcoms import read_sitcoms
 from funny.llm import opinion
 from funny.llm.prompts import set_ups
-from funny.report import Cell, Table
 from funny.training import metrics
-from funny.training.examples import from_episodes
+from funny.training.fusion.examples import from_episodes
 
 LINES = 400
 

@@ -12,7 +12,7 @@ import psutil
 from benchmarks import clips
 from benchmarks.common import data_folder, seconds
 from benchmarks.speed import ours
-from funny.report import Cell, Table
+from funny.core.figures import Cell, Table
 
 
 def measure(file: Path, minutes: int) -> dict[str, Cell]:

@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import data_folder
-from funny.corpora.archives import members
-from funny.corpora.tables import seconds
-from funny.inputs import speakers_of
-from funny.records import Line
-from funny.report import Cell, Table
-from funny.speech.captions import plain_words
+from funny.core.figures import Cell, Table
+from funny.core.records import Line
+from funny.files.archives import members
+from funny.files.tables import seconds
+from funny.text.captions import plain_words
+from funny.text.inputs import speakers_of
 
 MAX_OFFSET_SECONDS = 1.5
 

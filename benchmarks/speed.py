@@ -14,12 +14,13 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks import clips
 from benchmarks.common import data_folder, seconds
-from funny import models, pipeline
+from funny.core.figures import Cell, Table
+from funny.core.records import Analysis, Request
+from funny.core.settings import settings
 from funny.media.recording import Recording, temporary_workspace
-from funny.records import Analysis, Request
-from funny.report import Cell, Table
-from funny.settings import settings
-from funny.speech.captions import plain_words
+from funny.pipeline import analysing
+from funny.speech import load_aligner
+from funny.text.captions import plain_words
 
 ROUNDS = 3
 
@@ -27,7 +28,7 @@ ROUNDS = 3
 def ours(file: Path) -> Analysis:
     """As the page runs it, with the preview."""
     with temporary_workspace(preview=True, may_copy=True) as workspace:
-        return pipeline.analyze_in(workspace, Request(file)).analysis
+        return analysing.analyze_in(workspace, Request(file)).analysis
 
 
 @cache
@@ -44,7 +45,7 @@ def _peer() -> tuple[Any, Any]:
         language="en",
         threads=torch.get_num_threads(),
     )
-    return model, models.aligner()
+    return model, load_aligner()
 
 
 def peer(sound: np.ndarray, align: bool = True) -> str:

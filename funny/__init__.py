@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from funny.errors import BadInput, FunnyError, LimitExceeded, ModelUnavailable
-from funny.records import Analysis, Laugh, Moment, Request, Shares
+from funny.core.errors import BadInput, FunnyError, LimitExceeded, ModelUnavailable
+from funny.core.records import Analysis, Laugh, Moment, Request, Shares
 
 __all__ = [
     "Analysis",
@@ -41,7 +41,7 @@ def analyze(
 
     Models load once per process. Raises a `FunnyError` whose message is fit to show to a user.
     """
-    from funny import pipeline
+    from funny.pipeline import analysing
 
     request = Request(
         file=Path(file),
@@ -51,4 +51,4 @@ def analyze(
         audio_track=audio_track,
         subtitle_track=subtitle_track,
     )
-    return pipeline.analyze(request, llm=llm)
+    return analysing.analyze(request, llm=llm)

@@ -22,8 +22,10 @@ hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, d
 hypothesis_settings.register_profile("fuzz", max_examples=5000, deadline=None, database=None)
 hypothesis_settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
-from funny import cli, prepared, sample  # noqa: E402
-from funny.settings import settings  # noqa: E402
+from funny import cli  # noqa: E402
+from funny.core import sample  # noqa: E402
+from funny.core.settings import settings  # noqa: E402
+from funny.pipeline import clip_cache  # noqa: E402
 from tests.support import Server, need  # noqa: E402
 
 
@@ -82,7 +84,7 @@ def command(capsys):
 @pytest.fixture(scope="session")
 def shelf():
     """An analysed sketch, with its preview."""
-    return prepared.sketch_clip(sample.sketches()["the-shelf"])
+    return clip_cache.sketch_clip(sample.sketches()["the-shelf"])
 
 
 @pytest.fixture(scope="session")

@@ -15,10 +15,10 @@ import numpy as np
 import pytest
 import uvicorn
 
-from funny import sample
-from funny.media.layout import SAMPLE_RATE as RATE
+from funny.core import sample
+from funny.core.records import Request
+from funny.media.decoded_files import SAMPLE_RATE as RATE
 from funny.media.recording import Recording, temporary_workspace
-from funny.records import Request
 
 SKETCH = sample.FOLDER / "smart-fridge.mp4"
 SUBTITLES = SKETCH.with_suffix(".srt")
@@ -93,7 +93,7 @@ class Server:
     """The app on a free port of this machine, in a thread."""
 
     def __init__(self, **options):
-        from funny.web.server import create_app
+        from funny.web.application import create_app
 
         self.app = create_app(**options)
         self.jobs = self.app.state.site.jobs

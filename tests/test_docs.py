@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from funny.cli import app
-from funny.settings import Settings
+from funny.core.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from funny import models
-from funny.amusement import faces
-from funny.errors import BadInput
+from funny.amusement import faces, load_smile_detector
+from funny.core.errors import BadInput
 from funny.media import preview as previews
-from funny.media.pictures import read_picture
+from funny.media.photographs import read_picture
 from funny.media.recording import Workspace, make_preview
+from funny.runtime.model_thread import in_turn
 
 RATE = 5  # frames a second
 SIDE = 854
@@ -99,5 +99,5 @@ def _distance(one: faces.Face, other: faces.Face) -> float:
 
 
 def _smiles(crops: Sequence[np.ndarray]) -> list[float]:
-    chances = models.in_turn(lambda: models.smile_detector()(crops)) if crops else []
+    chances = in_turn(lambda: load_smile_detector()(crops)) if crops else []
     return [round(chance, 3) for chance in chances]

@@ -11,9 +11,9 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import AutoModel
 
-from funny import hub
-from funny.errors import ModelUnavailable
-from funny.scoring.senses import normalised_pixels
+from funny.core.errors import ModelUnavailable
+from funny.runtime import hub
+from funny.runtime.pixels import normalised_pixels
 
 KIND = "funny-smile"
 HOG_SIDE = 64

@@ -11,14 +11,14 @@ from typing import Any
 import cv2
 import numpy as np
 
-from funny import models
 from funny.amusement import wordnet
-from funny.errors import BadInput
+from funny.core.errors import BadInput
+from funny.files.textfile import read_text
 from funny.media import preview as previews
 from funny.media.recording import make_preview, temporary_workspace
-from funny.scenes import look
-from funny.speech.captions import plain_words
-from funny.speech.textfile import read_text
+from funny.runtime.model_thread import in_turn
+from funny.scenes import judging, load_scene_model
+from funny.text.captions import plain_words
 
 SIDE = 320
 MOVING = 127  # The paper's threshold: half of the range of grey.
@@ -41,7 +41,7 @@ def describe(
         if tags is None:
             middles = (edges[:-1] + edges[1:])[:: math.ceil(bins / 5)] / 2
             stills = previews.stills(recording.preview, middles.tolist())
-            seen = Counter(thing.name for still in stills for thing in look.detect(still))
+            seen = Counter(thing.name for still in stills for thing in judging.detect(still))
             tags = [name for name, _ in seen.most_common(MAX_TAGS)]
     return {"duration": recording.duration, "bins": by_bin} | of_tags(tags, corpus)
 
@@ -92,7 +92,7 @@ def _counts_in(corpus: Path, tags: Sequence[str]) -> np.ndarray:
 
 
 def _counts_in_scenes(tags: Sequence[str]) -> np.ndarray:
-    model = models.in_turn(models.scene_model)
+    model = in_turn(load_scene_model)
     kinds = [*map(model.vocabulary.kind, tags), -1]
     known, places = np.array([k is not None for k in kinds]), [kind or 0 for kind in kinds]
     return model.together.numpy()[np.ix_(places, places)] * np.outer(known, known)

@@ -11,7 +11,7 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import GroupKFold, RandomizedSearchCV
 
 from funny.amusement.trials import Trials
-from funny.progress import track
+from funny.core.progress import track
 
 FOLDS = 10  # Each leaves out a tenth of the participants.
 INNER_FOLDS = 3

@@ -11,9 +11,9 @@ import numpy as np
 from scipy import stats
 
 from funny.amusement.reaction import THIRDS, Point, Reaction
-from funny.corpora.tables import MAX_MB, column_name, number, read_table
-from funny.errors import BadInput
-from funny.speech.textfile import read_text
+from funny.core.errors import BadInput
+from funny.files.tables import MAX_MB, column_name, number, read_table
+from funny.files.textfile import read_text
 
 PARTICIPANT = ("participant", "participant_id", "subject", "subject_id", "private_id")
 OUTCOME = ("rating", "funniness", "class", "valence")

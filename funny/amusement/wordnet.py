@@ -5,10 +5,10 @@ from collections import deque
 from functools import cache
 from pathlib import Path
 
-from funny.corpora.archives import members
-from funny.downloads import fetch_file
-from funny.errors import BadInput
-from funny.settings import settings
+from funny.core.errors import BadInput
+from funny.core.settings import settings
+from funny.files.archives import members
+from funny.runtime.downloads import fetch_file
 
 ARCHIVE = "nltk/nltk_data/raw/96f9b3252457a2b97e52aec64c3dfceeb5c312d5/packages/corpora/wordnet.zip"
 SHA256 = "cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59"

@@ -6,8 +6,8 @@ import sys
 
 import typer
 
-from funny.cli import analysis, library, pictures, serving, training
-from funny.errors import FunnyError
+from funny.cli import analysis, library, scenes, serving, training, viewers
+from funny.core.errors import FunnyError
 
 app = typer.Typer(
     help="Find the funny moments in a clip, and see why.",
@@ -15,7 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (serving, analysis, library, pictures, training):
+for group in (serving, analysis, library, viewers, scenes, training):
     app.add_typer(group.app)
 
 

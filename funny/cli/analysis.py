@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from funny.cli.options import AsJson, Files
-from funny.records import Analysis, Line, Request
+from funny.core.records import Analysis, Line, Request
 
 app = typer.Typer()
 
@@ -40,10 +40,10 @@ def analyze(
     from funny.cli import output
 
     def run(file: Path) -> Analysis:
-        from funny import pipeline
+        from funny.pipeline import analysing
 
         request = Request(file, subtitles, script, precise, audio_track, subtitle_track)
-        return pipeline.analyze(request, output.show_progress, llm=llm)
+        return analysing.analyze(request, output.show_progress, llm=llm)
 
     output.for_each(files, run, Analysis.to_dict if as_json else None, output.print_analysis)
 
@@ -56,13 +56,13 @@ def laughs(
     as_json: AsJson = False,
 ) -> None:
     """List where an audience laughs, in files or in folders of them."""
-    from funny import pipeline
     from funny.cli import output
-    from funny.media.folders import expand
+    from funny.files.folders import expand
+    from funny.pipeline import analysing
 
     files = expand(files)
     requests = {Path(file): Request(Path(file), audio_track=audio_track) for file in files}
-    find = pipeline.laugh_finder(method, list(requests.values()), output.show_progress)
+    find = analysing.laugh_finder(method, list(requests.values()), output.show_progress)
     as_dict = (lambda analysis: analysis.to_dict(laughs_only=True)) if as_json else None
     output.for_each(files, lambda file: find(requests[file]), as_dict, output.print_laughs)
 
@@ -74,17 +74,18 @@ def speakers(
     as_json: AsJson = False,
 ) -> None:
     """Give each subtitle line its speaker, from a script."""
-    from funny import inputs, summary
     from funny.cli import output
-    from funny.media.folders import ENDINGS
+    from funny.core import summary
+    from funny.files.folders import ENDINGS
+    from funny.text import inputs
 
     def run(file: Path) -> list[Line]:
         if file.suffix.lower() not in ENDINGS:
             return inputs.speakers_of(file, script)
         turns = inputs.read_script_with_speakers(script)
-        from funny import pipeline
+        from funny.pipeline import analysing
 
-        return inputs.Texts(script=turns).with_speakers(pipeline.find_lines(Request(file)))
+        return inputs.Texts(script=turns).with_speakers(analysing.find_lines(Request(file)))
 
     def show(file: str, lines: list[Line]) -> None:
         rows = [[summary.clock(line.start), line.speaker or "?", line.text] for line in lines]
@@ -113,9 +114,9 @@ def export(
 ) -> None:
     """Write JSON, CSV, subtitles, labels, a report, a highlight reel or a laugh track."""
     from funny.cli import output
-    from funny.export import files
+    from funny.export import writing
 
     for target in targets:
         output.new_file(target)
-    files.export(Request(file, subtitles, script), targets, form, recording, laughter, llm=llm)
+    writing.export(Request(file, subtitles, script), targets, form, recording, laughter, llm=llm)
     print("Wrote", *targets)

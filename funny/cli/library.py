@@ -25,7 +25,7 @@ def list_datasets(as_json: AsJson = False) -> None:
     """Show what the library holds, and what can be added."""
     from funny.cli import output
     from funny.library import snapshots
-    from funny.library.cards import catalogue
+    from funny.library.catalogue import catalogue
     from funny.library.reader import Library
 
     absent = {"episodes": 0, "lines": 0, "scored": 0, "installed": False}
@@ -78,9 +78,9 @@ def score(
     """Score the lines that the checkpoint in use has not scored yet."""
     from contextlib import closing
 
+    from funny.core.progress import counter
     from funny.library import scoring
     from funny.library.reader import Library
-    from funny.progress import counter
 
     episodes = scoring.unscored(library := Library(), name and name.casefold())
     total = sum(episode["n"] for episode in episodes)
@@ -123,7 +123,7 @@ def characters(
 ) -> None:
     """Rank the characters by their laughs."""
     from funny.cli import output
-    from funny.errors import FunnyError
+    from funny.core.errors import FunnyError
     from funny.library import characters as queries
     from funny.library.reader import Library
 

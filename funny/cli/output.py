@@ -14,9 +14,10 @@ import typer
 from rich.console import Console
 from rich.table import Column, Table
 
-from funny import report, summary
-from funny.errors import BadInput, FunnyError
-from funny.records import Analysis, Progress
+from funny.core import summary
+from funny.core.errors import BadInput, FunnyError
+from funny.core.figures import Table as Figures
+from funny.core.records import Analysis, Progress
 
 T = TypeVar("T")
 
@@ -80,7 +81,7 @@ def print_json(fields: dict[str, Any]) -> None:
     print(json.dumps(fields), flush=True)
 
 
-def print_tables(tables: Iterable[report.Table], as_json: bool) -> None:
+def print_tables(tables: Iterable[Figures], as_json: bool) -> None:
     for figures in tables:
         if as_json:
             print_json(asdict(figures))

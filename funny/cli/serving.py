@@ -25,7 +25,7 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the page and the HTTP API."""
-    from funny.settings import settings
+    from funny.core.settings import settings
     from funny.web import launch
 
     if key and not certificate:
@@ -36,7 +36,7 @@ def serve(
 @app.command()
 def download() -> None:
     """Fetch every model and build the library, so that the app then works offline."""
-    from funny import offline
+    from funny.server import offline
 
     offline.prepare()
     print("Everything is in place; funny now works offline.")

@@ -11,7 +11,7 @@ from funny.cli.options import AsJson, Seed
 app = typer.Typer()
 
 Data = Annotated[Path, typer.Argument(help="A folder of episodes, a dataset or a CSV of labels.")]
-Labelled = Annotated[
+LabelledFolder = Annotated[
     Path, typer.Argument(help="Recordings, each with Audacity labels in NAME.txt.")
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", help="A new folder for the checkpoint.")]
@@ -43,13 +43,13 @@ def train(
 ) -> None:
     """Train the fusion model on your own shows, and compare it with the starting one."""
     from funny.cli.output import print_tables
-    from funny.settings import settings
-    from funny.training import own_shows
+    from funny.core.settings import settings
+    from funny.training.fusion import own_data
 
     start = checkpoint or settings().checkpoint
     encoders = (text_encoder, audio_encoder, vision_encoder)
-    plan = own_shows.Plan(data, output, start, layout, from_scratch, *encoders, epochs, seed)
-    print_tables(own_shows.train(plan), as_json)
+    plan = own_data.Plan(data, output, start, layout, from_scratch, *encoders, epochs, seed)
+    print_tables(own_data.train(plan), as_json)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -68,20 +68,21 @@ def evaluate(
 ) -> None:
     """Measure a fusion checkpoint, beside trivial baselines."""
     from funny.cli.output import print_tables
+    from funny.core.settings import settings
     from funny.scoring.scorer import Scorer
-    from funny.settings import settings
-    from funny.training import defaults, own_shows
+    from funny.training.fusion import own_data
+    from funny.training.fusion.rebuild import run_tests
 
     scorer = Scorer.load(checkpoint or settings().checkpoint)
     if test:
-        print_tables(defaults.run_tests(data, scorer, test + ["llm"] * llm), as_json)
+        print_tables(run_tests(data, scorer, test + ["llm"] * llm), as_json)
     else:
-        print_tables(own_shows.judge(data, layout, scorer, ablations=ablations, llm=llm), as_json)
+        print_tables(own_data.judge(data, layout, scorer, ablations=ablations, llm=llm), as_json)
 
 
 @app.command(rich_help_panel=PANEL)
 def train_laughter(
-    folder: Labelled,
+    folder: LabelledFolder,
     output: Output,
     checkpoint: Checkpoint = None,
     from_scratch: FromScratch = False,
@@ -90,23 +91,23 @@ def train_laughter(
 ) -> None:
     """Train the laughter detector on your own Audacity labels."""
     from funny.cli.output import print_tables
-    from funny.settings import settings
-    from funny.training import own_laughter
+    from funny.core.settings import settings
+    from funny.training.laughter import own_labels
 
     start = checkpoint or settings().laughter_checkpoint
-    table = own_laughter.train_on_labels(folder, output, start, seed, from_scratch=from_scratch)
+    table = own_labels.train_on_labels(folder, output, start, seed, from_scratch=from_scratch)
     print_tables([table], as_json)
 
 
 @app.command(rich_help_panel=PANEL)
 def evaluate_laughter(
-    folder: Labelled, method: Method = "network", as_json: AsJson = False
+    folder: LabelledFolder, method: Method = "network", as_json: AsJson = False
 ) -> None:
     """Measure the laughter detector in use against Audacity labels."""
     from funny.cli.output import print_tables
-    from funny.training import own_laughter
+    from funny.training.laughter import own_labels
 
-    print_tables([own_laughter.judge_method(folder, method)], as_json)
+    print_tables([own_labels.judge_method(folder, method)], as_json)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -119,13 +120,16 @@ def rebuild(
 ) -> None:
     """Rebuild a default checkpoint and its model card."""
     from funny.cli.output import print_tables
-    from funny.training import defaults, scenes, smiles
+    from funny.training import smiles
+    from funny.training.fusion.rebuild import rebuild_fusion
+    from funny.training.laughter.rebuild import rebuild_laughter
+    from funny.training.scenes import ordinary
 
     recipes = {
-        "laughter": lambda: defaults.rebuild_laughter(data, music or data / "music", output, seed),
-        "fusion": lambda: defaults.rebuild_fusion(data, output, seed),
+        "laughter": lambda: rebuild_laughter(data, music or data / "music", output, seed),
+        "fusion": lambda: rebuild_fusion(data, output, seed),
         "smile": lambda: smiles.rebuild(data, output),
-        "scenes": lambda: scenes.rebuild(data, output, seed),
+        "scenes": lambda: ordinary.rebuild(data, output, seed),
     }
     print_tables(recipes[model](), as_json=False)
 
@@ -139,9 +143,9 @@ def train_scenes(
 ) -> None:
     """Train and test the funniness of scenes on rated ones, such as AVH and FOR."""
     from funny.cli.output import print_tables
-    from funny.training import scene_humour
+    from funny.training.scenes import humour
 
-    print_tables(scene_humour.train(folder, output, seed), as_json)
+    print_tables(humour.train(folder, output, seed), as_json)
 
 
 @app.command(rich_help_panel=PANEL)

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from pathlib import Path
 
-from funny import intervals
-from funny.corpora.tables import seconds
-from funny.errors import BadInput
-from funny.intervals import Span
-from funny.speech.textfile import read_text
+from funny.core import intervals
+from funny.core.errors import BadInput
+from funny.core.intervals import Span
+from funny.files.tables import seconds
+from funny.files.textfile import read_text
 
 _ROW = re.compile(
     r'\s*"?(\d[\d:.,]*)"?[\t; ]\s*"?(\d[\d:.,]*)"?(?:[\t; ](.*))?'

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
+from funny.core.errors import BadInput
 from funny.corpora.episodes import Episode
-from funny.corpora.tables import read_table
-from funny.errors import BadInput
-from funny.speech.captions import plain_words
-from funny.speech.textfile import read_text
+from funny.files.tables import read_table
+from funny.files.textfile import read_text
+from funny.text.captions import plain_words
 
 LABELS = "sarcasm_data.json"
 EXTENDED_LABELS = "mustard++_text.csv"

@@ -4,7 +4,7 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-from funny.errors import BadInput
+from funny.core.errors import BadInput
 
 PLAIN = {
     *[("builtins", name) for name in ("set", "frozenset", "dict", "list", "int", "float", "str")],

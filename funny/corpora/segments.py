@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from funny.core.errors import BadInput
 from funny.corpora import mustard
 from funny.corpora.episodes import Split, episode_name, parse_name, split_of
 from funny.corpora.pickles import read_plain_pickle
-from funny.corpora.tables import read_table, seconds
-from funny.errors import BadInput
-from funny.media.folders import recordings_in
+from funny.files.folders import recordings_in
+from funny.files.tables import read_table, seconds
 
 YES = {"1", "1.0", "true", "yes", "y", "funny", "laugh"}
 NO = {"0", "0.0", "false", "no", "n", "not funny", "not_funny", "no laugh"}

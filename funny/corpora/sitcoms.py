@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from funny.corpora.archives import members
 from funny.corpora.episodes import Cue, Episode, episode_name, parse_name, split_of
-from funny.speech.captions import without_tags
+from funny.files.archives import members
+from funny.text.captions import without_tags
 
 _TIME = re.compile(r"\d+\.\d+")
 

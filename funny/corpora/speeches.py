@@ -5,10 +5,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from funny.corpora.archives import members
 from funny.corpora.episodes import Cue, Episode, split_by_name
-from funny.speech.captions import split_speaker, spoken_text
-from funny.speech.sentences import split_sentences
+from funny.files.archives import members
+from funny.text.captions import split_speaker, spoken_text
+from funny.text.sentences import split_sentences
 
 _LAUGHTER = re.compile(r"(?:(?:--|[–—])\s*)?\([^()]*\blaughter\b[^()]*\)(?:\s*(?:--|[–—]))?", re.I)
 _CLOCK = re.compile(r"(?:END\s*)?(?:\d\d?:\d\d\s*[AP]\.?\s?M\b.{0,24})?", re.DOTALL)

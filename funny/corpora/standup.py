@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from funny.corpora.episodes import Cue, Episode, split_by_name
-from funny.speech.captions import without_tags
+from funny.text.captions import without_tags
 
 SHOW = "Stand-up"
 

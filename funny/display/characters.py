@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from funny.core.ranking import Character, Ranking
 from funny.display import charts, markup
 from funny.display.markup import COLOURS, escape
-from funny.ranking import Character, Ranking
 
 SHOWN = 15
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from funny import ranking, summary
+from funny.core import ranking, summary
+from funny.core.records import Analysis
 from funny.display import characters, markup
 from funny.display.markup import escape
-from funny.records import Analysis
 
 LISTED = 3
 DISAGREEMENTS_LISTED = 8

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from funny.report import Table
+from funny.core.figures import Table
 
 # Each is legible on the light and on the dark background.
 COLOURS = {

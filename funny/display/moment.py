@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from funny import summary
+from funny.core import summary
+from funny.core.records import Moment, Shares
 from funny.display.markup import escape, verdict
-from funny.records import Moment, Shares
 
 FRAMES_SHOWN = 4
 FULL_BAR = 0.4  # of score

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from funny import summary
+from funny.core import summary
+from funny.core.records import CURVE_RATE, Analysis, Moment
 from funny.display import charts, markup
 from funny.display.charts import Figure, Trace
 from funny.display.markup import COLOURS
-from funny.records import CURVE_RATE, Analysis, Moment
 
 MAX_POINTS = 4000
 TICK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 3600)

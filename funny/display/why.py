@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from funny.core.records import Moment
 from funny.display import charts
 from funny.display.markup import COLOURS, escape
-from funny.records import Moment
 
 FULL_TINT = 0.2  # of score
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from funny import saved
-from funny.errors import BadInput
-from funny.export import subtitles, tables
-from funny.records import Analysis, Clip
+from funny.core.errors import BadInput
+from funny.core.records import Analysis, Clip
+from funny.export import spreadsheet, subtitles
+from funny.pipeline import saved
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ FORMATS = {
 }
 _TEXTS: dict[str, Callable[[Analysis], str]] = {
     "json": saved.to_json,
-    "csv": tables.to_csv,
+    "csv": spreadsheet.to_csv,
     "srt": subtitles.to_srt,
     "vtt": subtitles.to_vtt,
     "audacity": subtitles.to_audacity,

@@ -7,14 +7,14 @@ from pathlib import Path
 import av
 import numpy as np
 
-from funny import sample, summary
-from funny.errors import BadInput
-from funny.intervals import Span
+from funny.core import sample, summary
+from funny.core.errors import BadInput
+from funny.core.intervals import Span
+from funny.core.records import Analysis
 from funny.media import preview as previews
-from funny.media.layout import PREVIEW_SAMPLE_RATE as RATE
+from funny.media.decoded_files import PREVIEW_SAMPLE_RATE as RATE
 from funny.media.recording import make_preview, temporary_workspace
 from funny.media.soundtrack import SoundTrack, faded
-from funny.records import Analysis
 
 DELAY_SECONDS = 0.1
 STEP_SECONDS = 10

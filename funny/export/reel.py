@@ -3,11 +3,11 @@
 import threading
 from pathlib import Path
 
-from funny import intervals, summary
-from funny.errors import BadInput
-from funny.intervals import Span
+from funny.core import intervals, summary
+from funny.core.errors import BadInput
+from funny.core.intervals import Span
+from funny.core.records import Analysis
 from funny.media.child import Child
-from funny.records import Analysis
 
 MOMENTS = 5
 SET_UP_SECONDS = 4

@@ -2,13 +2,13 @@
 
 from pathlib import PurePath
 
-from funny import summary
+from funny.core import summary
+from funny.core.records import Clip
 from funny.display import clip as parts
 from funny.display import markup, moment
 from funny.display.document import document
 from funny.display.timeline import timeline
 from funny.media import preview as previews
-from funny.records import Clip
 
 MOMENTS = 6
 

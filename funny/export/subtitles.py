@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterator
 
-from funny.records import Analysis
+from funny.core.records import Analysis
 
 LAUGH = "[audience laughs]"
 # SRT has no escapes, and players obey its tags, so the brackets become their look-alikes.

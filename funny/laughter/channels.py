@@ -8,12 +8,13 @@ import numpy as np
 from scipy import ndimage
 from sklearn.cluster import KMeans
 
-from funny import intervals
-from funny.acoustics import SoundEncoder, at_standard_level, level_db
-from funny.errors import BadInput
+from funny.core import intervals
+from funny.core.errors import BadInput
+from funny.core.records import Analysis, Laugh, Request
 from funny.laughter.network import PIECE_SECONDS, LaughterConfig
+from funny.media.levels import at_standard_level, level_db
 from funny.media.recording import Recording, temporary_workspace
-from funny.records import Analysis, Laugh, Request
+from funny.runtime.whisper_encoder import SoundEncoder
 
 LEVEL_RATE = 25
 SMOOTHING = 5  # frames

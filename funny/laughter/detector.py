@@ -9,13 +9,15 @@ from typing import Self
 import numpy as np
 import torch
 
-from funny import hub, intervals
-from funny.acoustics import SoundEncoder, level_db
-from funny.errors import ModelUnavailable
-from funny.intervals import Span
+from funny.core import intervals
+from funny.core.errors import ModelUnavailable
+from funny.core.intervals import Span
+from funny.core.records import CURVE_RATE, Laugh
 from funny.laughter.network import KIND, PIECE_SECONDS, RATE, Head, LaughterConfig, features
-from funny.media.layout import SAMPLE_RATE
-from funny.records import CURVE_RATE, Laugh
+from funny.media.decoded_files import SAMPLE_RATE
+from funny.media.levels import level_db
+from funny.runtime import hub
+from funny.runtime.whisper_encoder import SoundEncoder
 
 MARGIN_SECONDS = 1  # heard on each side of a step, for context
 STEP_SECONDS = PIECE_SECONDS - 2 * MARGIN_SECONDS

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from funny.acoustics import STATE_RATE, SoundEncoder, at_standard_level
+from funny.media.levels import at_standard_level
+from funny.runtime.whisper_encoder import STATE_RATE, SoundEncoder
 
 KIND = "funny-laughter"
 RATE = STATE_RATE // 2  # frames per second

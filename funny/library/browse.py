@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from funny.errors import BadInput
-from funny.export.tables import FORMULA
+from funny.core.errors import BadInput
+from funny.files.formulas import FORMULA
 from funny.library.filters import Filter
 from funny.library.reader import Library, Row, literal
-from funny.library.store import LINES_PER_EPISODE
+from funny.library.writer import LINES_PER_EPISODE
 
 PAGE = 25
 BINS = 10

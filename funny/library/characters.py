@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from funny import ranking
-from funny.errors import BadInput
+from funny.core import ranking
+from funny.core.errors import BadInput
+from funny.core.ranking import Character, Ranking, Tally
 from funny.library.filters import Filter
 from funny.library.reader import Library, Row
-from funny.ranking import Character, Ranking, Tally
 
 BEST_LINES = 5
 MAX_RANKED = 200

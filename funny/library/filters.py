@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, model_validator
 
-from funny.library.store import folded
+from funny.library.writer import folded
 
 Percent = Annotated[float, Field(ge=0, le=100)]
 Whole = Annotated[int, Field(ge=0, lt=2**63)]

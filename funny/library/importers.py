@@ -6,22 +6,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from funny import sample
+from funny.core import sample
+from funny.core.credit import credited_seconds, owners
+from funny.core.errors import BadInput, FunnyError
+from funny.core.records import Laugh
+from funny.core.settings import settings
 from funny.corpora import mustard
-from funny.corpora.archives import members
 from funny.corpora.episodes import Cue, Episode
 from funny.corpora.sitcoms import read_sitcoms
 from funny.corpora.speeches import read_white_house
-from funny.credit import credited_seconds, owners
-from funny.downloads import fetch_file
-from funny.errors import BadInput, FunnyError
-from funny.library import snapshots, store
-from funny.library.cards import Card, catalogue
-from funny.library.store import Entry
-from funny.records import Laugh
-from funny.settings import settings
-from funny.speech.captions import spoken_text
-from funny.speech.subtitles import read_subtitles
+from funny.files.archives import members
+from funny.library import snapshots, writer
+from funny.library.catalogue import Card, catalogue
+from funny.library.writer import Entry
+from funny.runtime.downloads import fetch_file
+from funny.text.captions import spoken_text
+from funny.text.subtitles import read_subtitles
 
 AT_FIRST_START = ("sample", "seinfeld")
 ON_GITHUB = {
@@ -69,15 +69,15 @@ def remove(name: str) -> None:
         deleted = connection.execute("DELETE FROM datasets WHERE name = ?", [name.casefold()])
         if deleted.fetchall() == [(0,)]:
             raise BadInput(f"The library has no dataset {name}; `funny datasets list` names them.")
-        store.delete_episodes(connection, name.casefold(), None)
-        store.delete_stray_scores(connection)
+        writer.delete_episodes(connection, name.casefold(), None)
+        writer.delete_stray_scores(connection)
 
 
 def _replace(connection: snapshots.Connection, card: Card, entries: Iterable[Entry]) -> int:
-    store.delete_episodes(connection, card.name, None)
-    store.put_card(connection, card)
-    count = len(store.put_episodes(connection, card, entries))
-    store.delete_stray_scores(connection)
+    writer.delete_episodes(connection, card.name, None)
+    writer.put_card(connection, card)
+    count = len(writer.put_episodes(connection, card, entries))
+    writer.delete_stray_scores(connection)
     return count
 
 

@@ -6,19 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from funny import inputs, saved
+from funny.core.credit import owners
+from funny.core.errors import BadInput, FunnyError, ModelUnavailable
+from funny.core.progress import track
+from funny.core.records import Analysis, Request
 from funny.corpora.episodes import Cue, Episode, episode_name, parse_name
-from funny.credit import owners
-from funny.errors import BadInput, FunnyError, ModelUnavailable
-from funny.library import importers, snapshots, store
-from funny.library.cards import Card, own_card
+from funny.files.folders import beside, recordings_in
+from funny.library import importers, snapshots, writer
+from funny.library.catalogue import Card, own_card
 from funny.library.reader import Library
 from funny.library.scoring import was_trained_on
-from funny.media.folders import beside, recordings_in
-from funny.media.layout import PREVIEW
+from funny.media.decoded_files import PREVIEW
 from funny.media.recording import list_tracks, temporary_workspace
-from funny.progress import track
-from funny.records import Analysis, Request
+from funny.pipeline import saved
+from funny.text import inputs
 
 CONNECT_SECONDS = 10
 
@@ -72,11 +73,12 @@ def index(folder: Path, show: str, scheduler: str | None = None) -> Outcome:
 
 def analyse(task: Task) -> Result | str:
     """What a worker does. A bad file gives its message; a missing model stops everything."""
-    from funny import models, pipeline
+    from funny.pipeline import analysing
+    from funny.scoring import load_scorer
 
     try:
         with temporary_workspace(preview=True) as workspace:
-            clip = pipeline.analyze_in(workspace, task.request)
+            clip = analysing.analyze_in(workspace, task.request)
             analysis, folder = replace(clip.analysis, file=task.name), workspace.folder / "clip"
             saved.save_clip(replace(clip, analysis=analysis), folder)
             files = {PREVIEW: b""} | {file.name: file.read_bytes() for file in folder.iterdir()}
@@ -85,7 +87,7 @@ def analyse(task: Task) -> Result | str:
     except (FunnyError, OSError) as error:
         return str(error)
     texts = [moment.text for moment in analysis.moments]
-    return Result(analysis, files, was_trained_on(models.scorer().seen, task.name, texts))
+    return Result(analysis, files, was_trained_on(load_scorer().seen, task.name, texts))
 
 
 def _tasks(folder: Path, show: str) -> list[Task]:
@@ -157,7 +159,7 @@ def _put(card: Card, task: Task, result: Result) -> None:
     places = owners([(moment.start, moment.window_end) for moment in spoken], analysis.laughs)
     _, season, number, _ = parse_name(task.name) or ("", None, None, "")
     title = (parse_name(task.request.file.stem) or (task.request.file.stem,))[-1]
-    entry = store.Entry(
+    entry = writer.Entry(
         Episode(card.title, task.name, "test", cues, season, number, title),
         origin="detected",
         labelled=bool(analysis.laughs),
@@ -166,9 +168,11 @@ def _put(card: Card, task: Task, result: Result) -> None:
         fingerprint=task.fingerprint,
     )
     with snapshots.writing() as connection:
-        store.put_card(connection, card)
-        first = store.put_episodes(connection, card, [entry])[0] * store.LINES_PER_EPISODE
+        writer.put_card(connection, card)
+        first = writer.put_episodes(connection, card, [entry])[0] * writer.LINES_PER_EPISODE
         key = analysis.checkpoint or ""
-        rows = [store.score_row(key, first + n, m, result.trained_on) for n, m in enumerate(spoken)]
-        store.put_scores(connection, rows)
-        store.delete_stray_scores(connection)
+        rows = [
+            writer.score_row(key, first + n, m, result.trained_on) for n, m in enumerate(spoken)
+        ]
+        writer.put_scores(connection, rows)
+        writer.delete_stray_scores(connection)

@@ -9,11 +9,11 @@ from typing import Any
 
 import duckdb
 
-from funny.downloads import CONFIG, checkpoint_key, fetch
-from funny.errors import FunnyError
+from funny.core.errors import FunnyError
+from funny.core.settings import settings
 from funny.library import importers, snapshots
 from funny.library.snapshots import Connection
-from funny.settings import settings
+from funny.runtime.downloads import CONFIG, checkpoint_key, fetch
 
 Row = dict[str, Any]
 

@@ -8,18 +8,19 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
-from funny import models
-from funny.downloads import checkpoint_key
-from funny.errors import BadInput
-from funny.library import snapshots, store
+from funny.core.errors import BadInput
+from funny.core.records import Line, Moment, Request
+from funny.core.settings import settings
+from funny.library import snapshots, writer
 from funny.library.reader import Library, Row
-from funny.library.store import Score
+from funny.library.writer import Score
 from funny.media.recording import Recording, temporary_workspace
-from funny.records import Line, Moment, Request
-from funny.settings import settings
+from funny.runtime.downloads import checkpoint_key
+from funny.runtime.model_thread import import_in_turn, in_turn
+from funny.scoring import load_scorer
 
 if TYPE_CHECKING:
-    from funny.scoring.seen import Seen
+    from funny.scoring.trained_on import TrainedOn
 
 LINES_PER_TURN = 16
 FIRST_SAVE_SECONDS = 5
@@ -38,7 +39,7 @@ def unscored(library: Library, dataset: str | None = None) -> list[Row]:
         ) USING (episode_id) WHERE dataset = coalesce(?, dataset) ORDER BY dataset, name""",
         [dataset],
     )
-    seen = models.in_turn(models.scorer).seen if episodes else None
+    seen = in_turn(load_scorer).seen if episodes else None
     return sorted(
         episodes, key=lambda e: (e["dataset"] != "sample", seen and seen.has_name(e["name"]))
     )
@@ -59,10 +60,10 @@ def score_episodes(
             for batch in _moments(episode, lines, cancel):
                 moments += batch
                 yield len(batch)
-            seen = models.in_turn(models.scorer).seen
+            seen = in_turn(load_scorer).seen
             trained = was_trained_on(seen, episode["name"], [line["text"] for line in lines])
             waiting += [
-                store.score_row(key, line["line_id"], moment, trained)
+                writer.score_row(key, line["line_id"], moment, trained)
                 for line, moment in zip(lines, moments, strict=True)
             ]
             if time.monotonic() > due:
@@ -76,37 +77,37 @@ def score_line(episode: Row, lines: Sequence[Row], place: int) -> tuple[Moment, 
     """For a line that is opened early: its score from the words, and whether it was trained on."""
 
     def score() -> tuple[Moment, bool]:
-        from funny.scoring.store import FeatureStore
+        from funny.scoring.feature_cache import FeatureCache
         from funny.scoring.windows import Window
 
-        scorer, texts = models.scorer(), [row["text"] for row in lines]
+        scorer, texts = load_scorer(), [row["text"] for row in lines]
         scored = scorer.score(
-            [Line(0, 0, texts[place])], [Window(0)], texts[:place], FeatureStore()
+            [Line(0, 0, texts[place])], [Window(0)], texts[:place], FeatureCache()
         )
         return scored[0][0], was_trained_on(scorer.seen, episode["name"], texts)
 
-    return models.in_turn(score)
+    return in_turn(score)
 
 
-def was_trained_on(seen: "Seen", name: str, texts: Sequence[str]) -> bool:
+def was_trained_on(seen: "TrainedOn", name: str, texts: Sequence[str]) -> bool:
     return seen.has_name(name) or seen.has_words(texts)
 
 
 def _moments(episode: Row, rows: Sequence[Row], cancel: threading.Event) -> Iterator[list[Moment]]:
-    models.prepare("funny.pipeline")
-    from funny.listening import Listener
-    from funny.scoring.store import FeatureStore
+    import_in_turn("funny.pipeline.analysing")
+    from funny.pipeline.listener import Listener
+    from funny.scoring.feature_cache import FeatureCache
     from funny.scoring.windows import Window, window_for
 
-    scorer = models.in_turn(models.scorer, cancel)
+    scorer = in_turn(load_scorer, cancel)
     with ExitStack() as stack:
-        listener, features = None, FeatureStore()
+        listener, features = None, FeatureCache()
         if episode["media"]:
             workspace = stack.enter_context(temporary_workspace())
             request = Request(snapshots.media_folder(episode["episode_id"]) / episode["media"])
             try:
                 listener = Listener(request, stack.enter_context(Recording(request, workspace)))
-                features = FeatureStore(workspace.features)
+                features = FeatureCache(workspace.features)
                 yield from ([] for _ in listener.hear())
             except BadInput as error:
                 log.warning("%s is scored from its words alone. %s", episode["name"], error)
@@ -121,14 +122,12 @@ def _moments(episode: Row, rows: Sequence[Row], cancel: threading.Event) -> Iter
                 for line, row in zip(batch, rows[first:], strict=False)
             ]
             earlier = [line.text for line in lines[:first]]
-            scored = models.in_turn(
-                partial(scorer.score, batch, windows, earlier, features), cancel
-            )
+            scored = in_turn(partial(scorer.score, batch, windows, earlier, features), cancel)
             yield [moment for moment, _ in scored]
 
 
 def _save(scores: list[Score]) -> None:
     if scores:
         with snapshots.writing() as connection:
-            store.put_scores(connection, scores)
+            writer.put_scores(connection, scores)
         scores.clear()

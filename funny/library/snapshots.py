@@ -12,8 +12,8 @@ from pathlib import Path
 import duckdb
 from filelock import FileLock
 
-from funny.errors import FunnyError
-from funny.settings import settings
+from funny.core.errors import FunnyError
+from funny.core.settings import settings
 
 SCHEMA_VERSION = 1
 SCHEMA = Path(__file__).with_name("schema.sql")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from funny.errors import BadInput, Busy, LimitExceeded
+from funny.core.errors import BadInput, Busy, LimitExceeded
 
 if TYPE_CHECKING:
     from funny.library.reader import Library
@@ -26,10 +26,10 @@ _running = threading.BoundedSemaphore(2)
 
 def run(library: "Library", query: str) -> tuple[list[str], list[list[str | None]], bool]:
     """The columns, the rows as text, and whether there were more rows than the cap."""
+    from funny.core.settings import settings
     from funny.library.reader import literal
     from funny.library.snapshots import OFFLINE
     from funny.media.child import PACKAGE_PARENT
-    from funny.settings import settings
 
     if len(query) > MAX_QUERY_CHARACTERS:
         raise LimitExceeded(f"A query may have at most {MAX_QUERY_CHARACTERS:,} characters.")

@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from funny.errors import Cancelled, ModelUnavailable
+from funny.core.errors import Cancelled, ModelUnavailable
+from funny.core.settings import settings
 from funny.llm.prompts import Prompt
-from funny.settings import settings
 
 ATTEMPTS = 4
 LONGEST_WAIT_SECONDS = 20

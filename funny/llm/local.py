@@ -7,10 +7,10 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from funny import hub
-from funny.downloads import fetch
-from funny.errors import ModelUnavailable
+from funny.core.errors import ModelUnavailable
 from funny.llm.prompts import Prompt
+from funny.runtime import hub
+from funny.runtime.downloads import fetch
 
 
 class LocalModel:

@@ -4,13 +4,14 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from funny import models
-from funny.downloads import fetch
-from funny.errors import ModelUnavailable
+from funny.core.errors import ModelUnavailable
+from funny.core.records import Clip, Progress
+from funny.core.settings import settings
+from funny.llm import load_local_llm
 from funny.llm.endpoint import Endpoint, host
 from funny.llm.prompts import Prompt
-from funny.records import Clip, Progress
-from funny.settings import settings
+from funny.runtime.downloads import fetch
+from funny.runtime.model_thread import in_turn
 
 LINES_PER_TURN = 5
 NOTE = "The LLM"  # starts each of the notes made here
@@ -22,7 +23,7 @@ class Judge:
         self.endpoint = Endpoint(self.cancel) if host() else None
         if not self.endpoint:
             fetch(settings().llm_model)  # Here, where a long download holds up nobody else.
-        self.label = (self.endpoint or models.in_turn(models.local_llm, self.cancel)).label
+        self.label = (self.endpoint or in_turn(load_local_llm, self.cancel)).label
 
     def scores(self, prompt: Prompt, pairs: Sequence[tuple[str, str]]) -> list[float | None]:
         """For each pair of the line before and the line."""
@@ -34,7 +35,7 @@ class Judge:
     def _turn(self, prompt: Prompt, pairs: Sequence[tuple[str, str]]) -> Sequence[float | None]:
         if self.endpoint:
             return self.endpoint.scores(prompt, pairs)
-        return models.in_turn(lambda: models.local_llm().scores(prompt, pairs), self.cancel)
+        return in_turn(lambda: load_local_llm().scores(prompt, pairs), self.cancel)
 
 
 def forgotten(clip: Clip) -> Clip:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from funny.errors import LimitExceeded
-from funny.settings import settings
+from funny.core.errors import LimitExceeded
+from funny.core.settings import settings
 
 SYSTEM_PROMPTS = {
     "generic": "You are a helpful and honest assistant. Answer briefly.",

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from funny import errors
-from funny.settings import settings
+from funny.core import errors
+from funny.core.settings import settings
 
 POLL_SECONDS = 0.05
 PACKAGE_PARENT = Path(__file__).parents[2]

@@ -9,7 +9,7 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
 
-from funny.errors import BadInput, LimitExceeded
+from funny.core.errors import BadInput, LimitExceeded
 
 # Playlists and scripts (hls, concat, dash) are left out: they would read other files.
 FORMATS = (

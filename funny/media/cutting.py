@@ -10,7 +10,7 @@ import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from funny.intervals import Span
+from funny.core.intervals import Span
 from funny.media import preview as previews
 from funny.media.soundtrack import SoundTrack, faded
 from funny.media.writers import X264

@@ -7,10 +7,10 @@ from typing import Any
 
 import av
 
-from funny.errors import BadInput, FunnyError
+from funny.core.errors import BadInput, FunnyError
 from funny.media.cutting import cut
-from funny.media.picture import extract_picture
-from funny.media.sound import extract_sound, list_tracks
+from funny.media.sound_pass import extract_sound, list_tracks
+from funny.media.video_pass import extract_picture
 
 TASKS: dict[str, Callable[..., Any]] = {
     "tracks": lambda _, path: list_tracks(path),

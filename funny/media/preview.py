@@ -10,8 +10,8 @@ import av
 import numpy as np
 from PIL import Image
 
-from funny.errors import NotFound
-from funny.media.layout import PREVIEW_SAMPLE_RATE, STILLS
+from funny.core.errors import NotFound
+from funny.media.decoded_files import PREVIEW_SAMPLE_RATE, STILLS
 from funny.media.writers import Ticker
 
 THUMBNAIL_SIDE = 240

@@ -11,11 +11,11 @@ from typing import Self
 
 import numpy as np
 
-from funny.errors import BadInput
+from funny.core.records import Request
+from funny.core.settings import settings
+from funny.files.checks import check_file
 from funny.media.child import Child
-from funny.media.layout import AUDIO, FRAME, FRAMES, PREVIEW, SAMPLE_RATE, SIDE
-from funny.records import Request
-from funny.settings import settings
+from funny.media.decoded_files import AUDIO, FRAME, FRAMES, PREVIEW, SAMPLE_RATE, SIDE
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,6 @@ class Workspace:
 def temporary_workspace(*, preview: bool = False, may_copy: bool = False) -> Iterator[Workspace]:
     with TemporaryDirectory(prefix="funny-") as folder:
         yield Workspace(Path(folder), preview, may_copy=may_copy)
-
-
-def check_file(path: Path) -> None:
-    if not path.is_file():
-        raise BadInput(f"{path.name} is a folder." if path.is_dir() else f"{path} does not exist.")
-    if not path.stat().st_size:
-        raise BadInput(f"{path.name} is empty.")
 
 
 def list_tracks(path: Path) -> dict[str, list[str]]:

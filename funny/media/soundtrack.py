@@ -5,7 +5,7 @@ from typing import Any
 import av
 import numpy as np
 
-from funny.media.layout import PREVIEW_SAMPLE_RATE
+from funny.media.decoded_files import PREVIEW_SAMPLE_RATE
 
 
 class SoundTrack:

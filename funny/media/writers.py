@@ -11,7 +11,7 @@ from av.bitstream import BitStreamFilterContext
 from av.video.reformatter import VideoReformatter
 
 from funny.media import container as media
-from funny.media.layout import PREVIEW_SAMPLE_RATE
+from funny.media.decoded_files import PREVIEW_SAMPLE_RATE
 
 SIDE = 854  # pixels, the longer side
 MIN_RATE = 10  # a lower average usually hides bursts of frames

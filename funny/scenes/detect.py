@@ -5,9 +5,9 @@ import torch
 from PIL import Image
 from transformers import AutoModelForObjectDetection
 
-from funny import hub
+from funny.runtime import hub
+from funny.runtime.pixels import normalised_pixels
 from funny.scenes.layouts import Thing
-from funny.scoring.senses import normalised_pixels
 
 SHORT_SIDE, LONG_SIDE = 600, 1000  # pixels, at most
 MIN_CONFIDENCE = 0.85

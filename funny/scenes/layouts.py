@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from funny.errors import BadInput, LimitExceeded
-from funny.settings import settings
-from funny.speech.textfile import read_text
+from funny.core.errors import BadInput, LimitExceeded
+from funny.core.settings import settings
+from funny.files.textfile import read_text
 
 CANVAS = 700, 400  # pixels, of Abstract Scenes
 COCO_SMALLEST = 480, 427  # The list gives no picture sizes; few of its pictures are smaller.

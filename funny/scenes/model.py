@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from funny import hub
-from funny.errors import ModelUnavailable
+from funny.core.errors import ModelUnavailable
+from funny.runtime import hub
 from funny.scenes import features
 from funny.scenes.features import Placed, Vocabulary
 from funny.scenes.layouts import Scene

@@ -9,10 +9,11 @@ import torch
 from torch import Tensor
 
 from funny.scoring import phrases
+from funny.scoring.audio import AudioEncoder
 from funny.scoring.config import HINTS, FusionConfig
-from funny.scoring.senses import AudioEncoder, VisionEncoder, vision_tokens
-from funny.scoring.store import FeatureStore
+from funny.scoring.feature_cache import FeatureCache
 from funny.scoring.text import Passage, TextEncoder
+from funny.scoring.vision import VisionEncoder, vision_tokens
 from funny.scoring.windows import Window
 
 Tokens = np.ndarray | None  # (TOKENS, width), or None for an absent modality
@@ -53,7 +54,7 @@ class Encoders:
         return [next(found) if text else None for text in texts]
 
     @torch.no_grad()
-    def read(self, passages: Sequence[Passage | None], store: FeatureStore) -> list[Tokens]:
+    def read(self, passages: Sequence[Passage | None], store: FeatureCache) -> list[Tokens]:
         """The tokens of each passage's last line."""
         there = [passage for passage in passages if passage]
 
@@ -72,7 +73,7 @@ class Encoders:
             hints[:] = (phrases.features(passages) @ weights[:-1] + weights[-1])[:, None]
         return np.concatenate([tokens, hints], axis=-1)
 
-    def listen(self, windows: Sequence[Window], store: FeatureStore) -> list[Tokens]:
+    def listen(self, windows: Sequence[Window], store: FeatureCache) -> list[Tokens]:
         sounds = [window.sound for window in windows if window.sound is not None]
         keys = [sound.tobytes() for sound in sounds]
         found = iter(
@@ -80,7 +81,7 @@ class Encoders:
         )
         return [None if window.sound is None else next(found) for window in windows]
 
-    def watch(self, windows: Sequence[Window], store: FeatureStore) -> list[Tokens]:
+    def watch(self, windows: Sequence[Window], store: FeatureCache) -> list[Tokens]:
         """Windows overlap, but a model of pictures encodes each frame once."""
         clips = [list(window.frames.values()) for window in windows if window.frames]
         name = self.config.vision_encoder

@@ -11,15 +11,15 @@ import numpy as np
 import torch
 from sklearn.decomposition import PCA
 
-from funny import models
-from funny.downloads import checkpoint_key
-from funny.errors import BadInput, LimitExceeded
-from funny.records import MODALITIES, Clip, Moment, MomentTokens
+from funny.core.errors import BadInput, LimitExceeded
+from funny.core.records import MODALITIES, Clip, Moment, MomentTokens
+from funny.core.settings import settings
+from funny.runtime.downloads import checkpoint_key
+from funny.scoring import load_scorer
 from funny.scoring.config import TOKENS
 from funny.scoring.encoders import Tokens
-from funny.scoring.store import FeatureStore
-from funny.settings import settings
-from funny.speech.captions import display_name, spoken_text
+from funny.scoring.feature_cache import FeatureCache
+from funny.text.captions import display_name, spoken_text
 
 MAX_LINE_CHARACTERS = 1000
 MAX_NAME_CHARACTERS = 60
@@ -45,12 +45,12 @@ def corrected(clip: Clip, index: int, text: str, speaker: str) -> Clip:
     moments[index] = replace(moments[index], text=text, speaker=name, speech=bool(text))
     if text != old[index]:
         _tokens(clip, index)
-        encoders = models.scorer().encoders
+        encoders = load_scorer().encoders
         stop = index + encoders.config.text_tokens // 2
         before = encoders.passages(old[index:stop], old[:index])
         after = encoders.passages([text, *old[index + 1 : stop]], old[:index])
         changed = [place for place, passage in enumerate(after) if passage != before[place]]
-        words = encoders.read([after[place] for place in changed], FeatureStore())
+        words = encoders.read([after[place] for place in changed], FeatureCache())
         for row, part in zip((index + place for place in changed), words, strict=True):
             tokens[row] = (*tokens[row][:2], part)
             moments[row] = replace(_rescored(moments[row], tokens[row]), llm_score=None)
@@ -67,7 +67,7 @@ def word_weights(clip: Clip, index: int) -> list[tuple[str, float]]:
     size = -(-len(words) // MAX_PHRASES)
     starts = range(0, len(words), size)
     without = _read(clip, index, [" ".join(words[:i] + words[i + size :]) for i in starts])
-    predictions = models.scorer().predict([(*tokens[:2], part) for part in without])
+    predictions = load_scorer().predict([(*tokens[:2], part) for part in without])
     return [
         (" ".join(words[i : i + size]), moment.score - prediction["score"])
         for i, prediction in zip(starts, predictions, strict=True)
@@ -77,7 +77,7 @@ def word_weights(clip: Clip, index: int) -> list[tuple[str, float]]:
 @torch.no_grad()
 def attention_maps(clip: Clip, index: int) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The modality of each token, then cross- and self-attention as (queries, keys)."""
-    scorer = models.scorer()
+    scorer = load_scorer()
     batch = scorer.batch([_tokens(clip, index)])
     output, there = scorer.fusion(batch), batch.present[0].repeat_interleave(TOKENS)
     names = np.repeat(MODALITIES, TOKENS)[there.numpy()].tolist()
@@ -89,7 +89,7 @@ def attention_maps(clip: Clip, index: int) -> tuple[list[str], np.ndarray, np.nd
 def embedding_maps(clips: Sequence[Clip]) -> dict[str, list[tuple[Moment, float, float]]]:
     """Each modality's embeddings, and the fused ones, on their first two principal components."""
     moments = [moment for clip in clips for moment in clip.analysis.moments]
-    scorer = models.scorer()
+    scorer = load_scorer()
     batch = scorer.batch([tokens for clip in clips for tokens in clip.tokens])
     output = scorer.fusion(batch)
     spaces = {m: (output.embeddings[:, i], batch.present[:, i]) for i, m in enumerate(MODALITIES)}
@@ -124,12 +124,12 @@ def _typed(text: str) -> str:
 
 def _read(clip: Clip, index: int, texts: Sequence[str]) -> list[Tokens]:
     """Each text in the place of the moment's own."""
-    encoders = models.scorer().encoders
+    encoders = load_scorer().encoders
     earlier = [moment.text for moment in clip.analysis.moments[:index] if moment.text]
-    return encoders.read([encoders.passages([text], earlier)[0] for text in texts], FeatureStore())
+    return encoders.read([encoders.passages([text], earlier)[0] for text in texts], FeatureCache())
 
 
 def _rescored(moment: Moment, tokens: MomentTokens) -> Moment:
     if all(part is None for part in tokens):
         raise BadInput("That leaves the model nothing to go on.")
-    return replace(moment, **models.scorer().predict([tokens])[0])
+    return replace(moment, **load_scorer().predict([tokens])[0])

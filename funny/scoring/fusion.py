@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from funny.records import MODALITIES
+from funny.core.records import MODALITIES
 from funny.scoring.config import HINTS, MAX_LAUGH_SECONDS, TOKENS, FusionConfig
 
 MIN_LAUGH_SECONDS = 0.4

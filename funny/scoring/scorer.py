@@ -8,15 +8,15 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
-from funny import hub
-from funny.errors import ModelUnavailable
-from funny.records import Contributions, Line, Moment, MomentTokens, Shares
+from funny.core.errors import ModelUnavailable
+from funny.core.records import Contributions, Line, Moment, MomentTokens, Shares
+from funny.runtime import hub
 from funny.scoring.config import KIND, FusionConfig
 from funny.scoring.encoders import Encoders
+from funny.scoring.feature_cache import FeatureCache
 from funny.scoring.fusion import Batch, Fusion
-from funny.scoring.seen import Seen
 from funny.scoring.shapley import shapley_values
-from funny.scoring.store import FeatureStore
+from funny.scoring.trained_on import TrainedOn
 from funny.scoring.windows import Window
 
 
@@ -25,7 +25,7 @@ class Scorer:
     config: FusionConfig
     encoders: Encoders
     fusion: Fusion  # so small that it stays on the CPU
-    seen: Seen
+    seen: TrainedOn
 
     @classmethod
     def load(cls, checkpoint: str) -> Self:
@@ -34,7 +34,7 @@ class Scorer:
             config = FusionConfig(**options)
             fusion = Fusion(config).eval()
             fusion.load_state_dict(_part(weights, "fusion."))
-            seen = Seen(weights["seen"].tolist())
+            seen = TrainedOn(weights["seen"].tolist())
         except (TypeError, KeyError, RuntimeError) as error:
             raise ModelUnavailable(f"The weights of {checkpoint} do not fit its config.") from error
         return cls(config, Encoders(config, _part(weights, "adapter.")), fusion, seen)
@@ -50,7 +50,7 @@ class Scorer:
         lines: Sequence[Line],
         windows: Sequence[Window],
         earlier: Sequence[str],
-        store: FeatureStore,
+        store: FeatureCache,
     ) -> list[tuple[Moment, MomentTokens]]:
         """One moment a line, leaving out a stretch that has nothing to hear or see."""
         encoders = self.encoders

@@ -6,7 +6,7 @@ from math import comb
 import torch
 from torch import Tensor
 
-from funny.records import MODALITIES
+from funny.core.records import MODALITIES
 from funny.scoring.fusion import Batch, Fusion
 
 

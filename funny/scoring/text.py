@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from funny import hub
-from funny.downloads import fetch
+from funny.runtime import hub
+from funny.runtime.downloads import fetch
 from funny.scoring.config import FusionConfig
 
 Passage = Sequence[Sequence[int]]  # consecutive lines, as token ids

@@ -10,12 +10,12 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage
 
-from funny import intervals
-from funny.acoustics import level_db
+from funny.core import intervals
+from funny.core.records import Line
 from funny.laughter.detector import Heard, Read
-from funny.media.layout import SAMPLE_RATE
+from funny.media.decoded_files import SAMPLE_RATE
+from funny.media.levels import level_db
 from funny.media.recording import Recording
-from funny.records import Line
 
 VERSION = 1  # part of the key of every cached encoder output
 WINDOW_SECONDS = 8

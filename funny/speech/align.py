@@ -9,12 +9,12 @@ import torch
 from transformers import AutoTokenizer, Wav2Vec2ForCTC
 from whisperx.alignment import align
 
-from funny import hub
-from funny.downloads import fetch
+from funny.core.records import Line
+from funny.core.settings import settings
 from funny.laughter.detector import Read
-from funny.media.layout import SAMPLE_RATE
-from funny.records import Line
-from funny.settings import settings
+from funny.media.decoded_files import SAMPLE_RATE
+from funny.runtime import hub
+from funny.runtime.downloads import fetch
 
 SLACK_SECONDS = 0.25  # searched on each side of the rough times
 MAX_SECONDS = 30  # wav2vec2's memory grows with the square of the length

@@ -11,14 +11,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from funny import intervals
-from funny.acoustics import level_db
-from funny.intervals import Span
+from funny.core import intervals
+from funny.core.intervals import Span
+from funny.core.records import Line
 from funny.laughter.detector import Read
-from funny.media.layout import SAMPLE_RATE
-from funny.records import Line
-from funny.speech.captions import plain_words
+from funny.media.decoded_files import SAMPLE_RATE
+from funny.media.levels import level_db
 from funny.speech.whisper import Whisper
+from funny.text.captions import plain_words
 
 PAD_SECONDS = 0.2  # of real sound on each side of a stretch
 CHUNK_SECONDS = 29.5  # Whisper takes 30

@@ -16,13 +16,13 @@ from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_ctranslate2_storage, get_suppressed_tokens
 from filelock import FileLock
 
-from funny.acoustics import SoundEncoder
-from funny.downloads import fetch
-from funny.errors import ModelUnavailable
-from funny.hardware import device, has_cpu_bfloat16
-from funny.media.layout import SAMPLE_RATE
-from funny.records import Line
-from funny.settings import settings
+from funny.core.errors import ModelUnavailable
+from funny.core.records import Line
+from funny.core.settings import settings
+from funny.media.decoded_files import SAMPLE_RATE
+from funny.runtime.downloads import fetch
+from funny.runtime.hardware import device, has_cpu_bfloat16
+from funny.runtime.whisper_encoder import SoundEncoder
 
 TOKENS_PER_SECOND = 8  # above any real speech, so that a loop ends early
 MIN_LOG_PROBABILITY = -1.3

@@ -7,7 +7,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from funny.progress import track
+from funny.core.progress import track
 
 SAVE_EVERY = 100  # steps
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy import stats
 
-from funny import intervals
-from funny.intervals import Span
+from funny.core import intervals
+from funny.core.intervals import Span
 
 TIME_RATE = 100  # time F1 counts frames of 10 ms
 MIN_OVERLAP = 0.3  # intersection over union for two laughs to be the same event

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from huggingface_hub import HfApi
 
-from funny.downloads import CONFIG, WEIGHTS
-from funny.errors import BadInput, FunnyError
-from funny.report import FIGURES
-from funny.training.cards import CARD
+from funny.core.errors import BadInput, FunnyError
+from funny.core.figures import FIGURES
+from funny.runtime.downloads import CONFIG, WEIGHTS
+from funny.training.model_cards import CARD
 
 FILES = [CONFIG, WEIGHTS, CARD, FIGURES]  # Anything else in the folder stays private.
 

@@ -11,13 +11,13 @@ import torch
 from PIL import Image
 from sklearn.linear_model import LogisticRegression
 
-from funny import hub
 from funny.amusement import faces
 from funny.amusement.smile import SmileDetector
-from funny.corpora.archives import members
-from funny.progress import track
-from funny.report import Cell, Table
-from funny.training import cards, metrics
+from funny.core.figures import Cell, Table
+from funny.core.progress import track
+from funny.files.archives import members
+from funny.runtime import hub
+from funny.training import metrics, model_cards
 from funny.training.splits import three_one_one
 
 ENCODER, LAYERS = "facebook/dinov2-small", (6, 10)
@@ -25,12 +25,12 @@ STRENGTHS = (0.001, 0.003, 0.01)  # the inverse of the regularisation
 NEIGHBOURS = (1, 2, 3, 5, 8, 12, 20, 30)  # the cascade's own threshold
 BATCH = 32
 
-Labelled = list[tuple[np.ndarray, bool]]
+LabelledFaces = list[tuple[np.ndarray, bool]]
 
 
 def rebuild(data: Path, output: Path) -> list[Table]:
     hub.check_output(output)
-    splits: dict[str, Labelled] = defaultdict(list)
+    splits: dict[str, LabelledFaces] = defaultdict(list)
     pictures = list(members(data / "faces" / "genki.tar", lambda file: file.suffix == ".jpg"))
     for file, content in track(pictures, "Finding faces"):
         rgb = np.asarray(Image.open(io.BytesIO(content)).convert("RGB"))
@@ -66,11 +66,11 @@ def rebuild(data: Path, output: Path) -> list[Table]:
         "the validation photographs."
     )
     tables = [Table("Smiles in GENKI-4K", rows, [note])]
-    cards.write_smile(output, ENCODER, tables)
+    model_cards.write_smile(output, ENCODER, tables)
     return tables
 
 
-def _fit(detector: SmileDetector, training: Labelled, validation: Labelled) -> None:
+def _fit(detector: SmileDetector, training: LabelledFaces, validation: LabelledFaces) -> None:
     def encoded(examples: Sequence[tuple[np.ndarray, bool]]) -> tuple[np.ndarray, Sequence[bool]]:
         crops, labels = zip(*examples, strict=True)
         batches = track(range(0, len(crops), BATCH), "Encoding faces")

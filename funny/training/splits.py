@@ -4,8 +4,8 @@ import random
 import zlib
 from collections.abc import Collection, Mapping
 
+from funny.core.errors import BadInput
 from funny.corpora.episodes import Split
-from funny.errors import BadInput
 
 HELD_OUT_SHARE = 0.15  # for validation, and as much again for the test
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, UploadFile
 
-from funny import records
+from funny.core import records
 from funny.llm.prompts import Prompt
 from funny.web.site import Site, task
 

@@ -11,9 +11,9 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from funny.background import Background
-from funny.errors import Busy
-from funny.settings import MEGABYTE, settings
+from funny.core.errors import Busy
+from funny.core.settings import MEGABYTE, settings
+from funny.server.background import Background
 
 MAX_FORM_BYTES = 4 * MEGABYTE  # beyond the pasted text, for a request that is no upload
 UPLOADS = re.compile(r"/gradio_api/upload|/api/\w+|/ui/scenes|/jobs/[^/]+/(?:reaction|export)")

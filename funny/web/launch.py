@@ -8,9 +8,9 @@ from pathlib import Path
 import segno
 import uvicorn
 
-from funny.errors import FunnyError
-from funny.settings import settings
-from funny.web import guard, server
+from funny.core.errors import FunnyError
+from funny.core.settings import settings
+from funny.web import application, guard
 
 EVERYWHERE = ("0.0.0.0", "::")
 UNROUTED = ("192.0.2.1", 9)  # reserved for documentation
@@ -30,7 +30,7 @@ def serve(
     shared = not guard.is_loopback(listener.getsockname()[0])
     allowed = [*allowed, *settings().allowed_datasets.split(",")]
     config = uvicorn.Config(
-        server.create_app(public=shared or settings().public, allowed=allowed),
+        application.create_app(public=shared or settings().public, allowed=allowed),
         log_level="warning",
         timeout_graceful_shutdown=2,
         ssl_certfile=certificate,

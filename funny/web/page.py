@@ -7,10 +7,10 @@ import gradio as gr
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
-from funny import sample
+from funny.core import sample
+from funny.core.errors import NotFound
 from funny.display import document
-from funny.errors import NotFound
-from funny.jobs import Jobs
+from funny.server.jobs import Jobs
 from funny.web.tabs import analyse, form
 
 STATIC = Path(__file__).parent / "static"

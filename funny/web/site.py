@@ -12,10 +12,10 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request, UploadFile
 
-from funny.errors import BadInput, Cancelled, NotFound
-from funny.followup import FollowUp
-from funny.jobs import Job, Jobs
+from funny.core.errors import BadInput, Cancelled, NotFound
 from funny.library.reader import Library
+from funny.server.followup import FollowUp
+from funny.server.jobs import Job, Jobs
 
 POLL_SECONDS = 0.02
 

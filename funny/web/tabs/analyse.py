@@ -9,19 +9,20 @@ from fastapi import APIRouter, Form, Request, Response, UploadFile
 from fastapi.responses import FileResponse, HTMLResponse
 from starlette.background import BackgroundTask
 
-from funny import sample, saved, summary
+from funny.core import sample, summary
+from funny.core.errors import Cancelled, NotFound
+from funny.core.settings import settings
 from funny.display import clip as parts
 from funny.display import markup, moment
 from funny.display.markup import escape
 from funny.display.timeline import timeline
-from funny.errors import Cancelled, NotFound
 from funny.export import formats
-from funny.jobs import Job
 from funny.library import snapshots
 from funny.llm import endpoint, prompts
 from funny.media import preview as previews
-from funny.media.layout import PREVIEW
-from funny.settings import settings
+from funny.media.decoded_files import PREVIEW
+from funny.pipeline import saved
+from funny.server.jobs import Job
 from funny.web.site import MomentIndex, OwnJob, Site, task
 
 PRIVATE = {"Cache-Control": "private, max-age=600"}

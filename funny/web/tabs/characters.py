@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
+from funny.core.ranking import Character, Ranking
 from funny.display import characters as display
 from funny.display import markup
 from funny.display.clip import score_bar
@@ -13,7 +14,6 @@ from funny.display.markup import escape
 from funny.library import characters as queries
 from funny.library.filters import Filter, Whole
 from funny.library.reader import Row
-from funny.ranking import Character, Ranking
 from funny.web.site import Site
 
 IN_CHARTS = 6

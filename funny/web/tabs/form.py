@@ -9,13 +9,15 @@ from typing import Any
 
 import gradio as gr
 
-from funny import inputs, sample, saved
+from funny.core import sample
+from funny.core.errors import BadInput, FunnyError
+from funny.core.records import Request
+from funny.core.settings import settings
 from funny.display.markup import address, alert, escape
-from funny.errors import BadInput, FunnyError
-from funny.jobs import Job, Jobs, for_visitor
 from funny.media.recording import list_tracks
-from funny.records import Request
-from funny.settings import settings
+from funny.pipeline import saved
+from funny.server.jobs import Job, Jobs, for_visitor
+from funny.text import inputs
 
 AUTOMATIC = -1
 EVENT = {"show_progress": "hidden", "api_visibility": "private", "preprocess": False}

@@ -6,15 +6,18 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import HTMLResponse
 
-from funny import models, prepared, sample, tour
+from funny.core import sample
+from funny.core.figures import read_figures
+from funny.core.settings import settings
 from funny.display import markup, moment, why
 from funny.display.clip import MODEL_SCOPE, SMALL_MODELS
 from funny.display.markup import escape
-from funny.downloads import fetch
 from funny.library import browse
-from funny.library.store import LINES_PER_EPISODE
-from funny.report import read_figures
-from funny.settings import settings
+from funny.library.writer import LINES_PER_EPISODE
+from funny.pipeline import clip_cache
+from funny.runtime.downloads import fetch
+from funny.runtime.model_thread import in_turn
+from funny.web import tour
 from funny.web.site import Site
 from funny.web.tabs import row
 
@@ -79,7 +82,7 @@ def steps() -> str:
 
 @router.get("/learn/maps")
 def maps() -> str:
-    clips = [prepared.sketch_clip(sketch) for sketch in sample.sketches().values()]
+    clips = [clip_cache.sketch_clip(sketch) for sketch in sample.sketches().values()]
 
     def work() -> str:
         from funny.scoring import explain
@@ -89,7 +92,7 @@ def maps() -> str:
             f"<div>{why.embeddings(name, points)}</div>" for name, points in found.items()
         )
 
-    return models.in_turn(work)
+    return in_turn(work)
 
 
 @router.api_route("/learn/guess", methods=["GET", "POST"])

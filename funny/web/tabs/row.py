@@ -6,19 +6,20 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
-from funny import prepared, summary
+from funny.core import summary
+from funny.core.errors import NotFound
+from funny.core.records import Shares
 from funny.display import charts, markup, moment, timeline
 from funny.display.clip import SMALL_MODELS, score_bar
 from funny.display.markup import escape
-from funny.errors import NotFound
 from funny.library import browse, scoring, snapshots
 from funny.library.reader import Row
-from funny.library.store import LINES_PER_EPISODE
+from funny.library.writer import LINES_PER_EPISODE
 from funny.llm import endpoint, opinion
 from funny.llm.prompts import Prompt
 from funny.media import preview as previews
-from funny.media.layout import PREVIEW
-from funny.records import Shares
+from funny.media.decoded_files import PREVIEW
+from funny.pipeline import clip_cache
 from funny.web.site import Site
 from funny.web.tabs.analyse import PRIVATE, leaves_machine
 from funny.web.tabs.explore import episode_title, label_chip
@@ -102,7 +103,7 @@ def _preview(site: Site, episode_id: int) -> Path:
     if not found or not found[0]["media"]:
         raise NotFound("That clip is not in the library, or may not be shown here.")
     file = snapshots.media_folder(episode_id) / found[0]["media"]
-    return file if file.name == PREVIEW else prepared.preview_of(file)
+    return file if file.name == PREVIEW else clip_cache.preview_of(file)
 
 
 def _label(line: Row) -> str:

@@ -7,14 +7,13 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import HTMLResponse
 from PIL import Image
 
-from funny import models
+from funny.core.errors import NotFound
+from funny.core.settings import settings
 from funny.display import markup
 from funny.display.markup import escape
-from funny.errors import NotFound
 from funny.media import preview as previews
-from funny.scenes import look
+from funny.scenes import judging, load_scene_model
 from funny.scenes.layouts import Scene, Thing, parse_layout
-from funny.settings import settings
 from funny.web.site import Site, task
 
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ async def frame(site: Site, request: Request, job: str, second: int) -> str:
 
     def work() -> str:
         picture = previews.still(own.clip.preview, second)
-        return _result(look.detect(picture), picture)
+        return _result(judging.detect(picture), picture)
 
     async with task(request) as running:
         return await running.run(work)
@@ -73,7 +72,7 @@ async def frame(site: Site, request: Request, job: str, second: int) -> str:
 async def upload(request: Request, file: UploadFile) -> str:
     async with task(request) as running:
         path = await running.save(file, "file")
-        return await running.run(lambda: _result(*look.read_scene(path)))
+        return await running.run(lambda: _result(*judging.read_scene(path)))
 
 
 @router.post("/swap")
@@ -92,10 +91,10 @@ def _result(scene: Scene, picture: Image.Image | None, caption: str = "") -> str
 
 
 def _judged(scene: Scene, original: Scene) -> str:
-    verdict = look.judge(scene)
+    verdict = judging.judge(scene)
     if verdict.incongruity is None:
         return f"<h3>Nothing to judge</h3>{markup.notes(verdict.notes)}"
-    before = verdict if scene == original else look.judge(original)
+    before = verdict if scene == original else judging.judge(original)
     was = f"; it was {before.incongruity or 0:.0%}" * (scene != original)
     figures = markup.verdict(
         "predicted", "Incongruity", f"{verdict.incongruity:.0%}", f"of the oddest object{was}"
@@ -136,7 +135,7 @@ def _picker(one: "Judged", original: str) -> str:
         "Now": list(dict.fromkeys([one.name, original])),
         "More ordinary": one.replacements,
         "Less ordinary": one.odd_replacements,
-        "All": models.scene_model().vocabulary.names,
+        "All": load_scene_model().vocabulary.names,
     }
     options = "".join(
         f'<optgroup label="{label}">'

@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import HTMLResponse
 
+from funny.core.settings import settings
 from funny.display import markup
 from funny.display.markup import escape
 from funny.library import sql
-from funny.settings import settings
 from funny.web.site import Site
 
 BOX = """<details class="card" id="sql"><summary>Ask in SQL</summary>

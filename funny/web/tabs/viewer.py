@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import HTMLResponse
 
-from funny import sample, summary
+from funny.core import sample, summary
+from funny.core.records import Analysis
 from funny.display import markup
 from funny.display.clip import score_bar
 from funny.display.markup import escape
 from funny.display.timeline import timeline
-from funny.records import Analysis
 from funny.web.site import OwnJob, Site, task
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import HTMLResponse
 
-from funny import models
+from funny.core.records import MODALITIES, Moment
 from funny.display import markup, moment, why
 from funny.display.markup import escape
-from funny.records import MODALITIES, Moment
+from funny.runtime.model_thread import in_turn
 from funny.web.site import MomentIndex, OwnJob, Site
 
 SHOWN_SECONDS = 8
@@ -54,7 +54,7 @@ def what_if(
         changed = explain.what_if(clip := job.clip, index, text, use or ())
         return _comparison(clip.analysis.moments[index].score, changed)
 
-    return models.in_turn(work)
+    return in_turn(work)
 
 
 @router.post("/correct")
@@ -68,7 +68,7 @@ def correct(
 @router.get("/inside")
 def inside(job: OwnJob, index: MomentIndex) -> str:
     def work() -> str:
-        from funny import prosody
+        from funny.media import prosody
         from funny.scoring import explain
 
         clip = job.clip
@@ -85,7 +85,7 @@ def inside(job: OwnJob, index: MomentIndex) -> str:
  Those of sound and picture reach from the last moment (1) to the
 whole window (4); those of the text are its first half, second half, last words and end.</small>"""
 
-    return models.in_turn(work)
+    return in_turn(work)
 
 
 def _comparison(before: float, changed: Moment) -> str:

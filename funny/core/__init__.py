@@ -1,0 +1,1 @@
+"""Records, settings, errors, and arithmetic on them. Nothing here needs PyTorch."""

@@ -1,0 +1,89 @@
+"""An analysis in plain words, for the page and the command line."""
+
+from funny.core.records import Analysis, Moment, Stage
+
+LIKELY = 0.5  # above this score the model expects a laugh
+UNLIKELY = 0.3  # below this one a laugh takes it by surprise
+
+STAGES: dict[Stage, str] = {
+    "decoding": "Reading the file",
+    "laughter": "Listening for laughter",
+    "speech": "Transcribing",
+    "scoring": "Scoring the lines",
+    "preview": "Finishing the picture",
+    "llm": "Asking the LLM",
+    "done": "Done",
+}
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    )
+
+
+def words(moment: Moment) -> str:
+    return moment.text if moment.speech else "(no speech; unchecked score)"
+
+
+def audience(analysis: Analysis) -> str:
+    if not analysis.laughs:
+        return (
+            "No audience was heard."
+            if analysis.laughter_curve or not analysis.moments
+            else "There is no sound to hear an audience in."
+        )
+    count = len(analysis.laughs)
+    times = {1: "once", 2: "twice"}.get(count, f"{count} times")
+    seconds = sum(laugh.end - laugh.start for laugh in analysis.laughs)
+    rate = 60 * count / analysis.duration
+    return (
+        f"The audience laughed {times}, for {seconds:.1f} s in all: {rate:.1f} laughs per minute."
+    )
+
+
+def best_predicted(analysis: Analysis) -> list[int]:
+    """Places in `moments`, best first. Unchecked scores count only where nothing is said."""
+    moments = analysis.moments
+    return sorted(_spoken(analysis) or range(len(moments)), key=lambda i: -moments[i].score)
+
+
+def biggest_laughs(analysis: Analysis) -> list[int]:
+    heard = {
+        i: m.heard_laugh_seconds for i, m in enumerate(analysis.moments) if m.heard_laugh_seconds
+    }
+    return sorted(heard, key=lambda i: -heard[i])
+
+
+def fell_flat(analysis: Analysis) -> list[int]:
+    """The model expected a laugh, and an audience that laughs elsewhere gave none."""
+    moments = analysis.moments
+    return [
+        i
+        for i in best_predicted(analysis)
+        if moments[i].speech and moments[i].score >= LIKELY and moments[i].heard_laugh_seconds == 0
+    ]
+
+
+def surprises(analysis: Analysis) -> list[int]:
+    """The audience laughed where the model did not expect it."""
+    moments = analysis.moments
+    return [
+        i for i in biggest_laughs(analysis) if moments[i].speech and moments[i].score < UNLIKELY
+    ]
+
+
+def llm_disagreements(analysis: Analysis) -> list[int]:
+    """The lines that one of the two calls funny and the other does not, furthest apart first."""
+    gaps = {
+        index: abs(moment.llm_score - moment.score)
+        for index, moment in enumerate(analysis.moments)
+        if moment.llm_score is not None
+        and (moment.llm_score > LIKELY) != (moment.score > analysis.threshold)
+    }
+    return sorted(gaps, key=lambda index: -gaps[index])
+
+
+def _spoken(analysis: Analysis) -> list[int]:
+    return [index for index, moment in enumerate(analysis.moments) if moment.speech]

@@ -1,0 +1,84 @@
+"""A CSV file as spreadsheets really save it."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from funny.core.errors import BadInput
+from funny.files.textfile import read_text
+
+SEPARATORS = ",;\t|"
+TITLE_ROWS = 20  # that may stand above the header
+MAX_MB = 500
+
+Row = tuple[str, dict[str, str]]  # where it stands, for messages, and its cells by column
+
+
+def read_table(path: Path, required: Sequence[str | Sequence[str]]) -> list[Row]:
+    """The rows under the header that has the required columns, whose names are in lower case.
+
+    A required column may be given as several names, any of which will do.
+    """
+    wanted = [[names] if isinstance(names, str) else names for names in required]
+    text = read_text(path, MAX_MB)
+    try:
+        candidates = [
+            (
+                sum(not set(map(column_name, row)).isdisjoint(names) for names in wanted),
+                -place,
+                separator,
+            )
+            for separator in SEPARATORS
+            for place, (_, row) in enumerate(islice(_rows(text, separator), TITLE_ROWS))
+        ]
+        _, place, separator = max(candidates, key=lambda c: c[:2], default=(0, 0, ","))
+        (_, header), *rows = list(_rows(text, separator))[-place:] or [(0, [])]
+    except csv.Error as error:
+        raise BadInput(f"{path.name} is not a valid table: {error}.") from None
+    names = [column_name(cell) for cell in header]
+    if missing := [" or ".join(either) for either in wanted if set(names).isdisjoint(either)]:
+        raise BadInput(f"{path.name} has no column named {', and none named '.join(missing)}.")
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise BadInput(f"{path.name} has two columns named {twice[0]}.")
+    table = []
+    for line, row in rows:
+        where = f"{path.name}, line {line}"
+        if any(row[len(names) :]):
+            raise BadInput(f"{where} has more cells than the header; is a separator unquoted?")
+        if [column_name(cell) for cell in row] != names:  # Joined files repeat the header.
+            table.append((where, dict(zip(names, row + [""] * len(names), strict=False))))
+    return table
+
+
+def number(cell: str, where: str) -> float:
+    """With a decimal point or a decimal comma."""
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise BadInput(f"{where}: “{cell}” is not a number.")
+    return value
+
+
+def seconds(cell: str, where: str) -> float:
+    """83.5, 1:23.5 or 0:01:23,5."""
+    parts = cell.split(":")
+    if len(parts) > 3 or "-" in cell:
+        raise BadInput(f"{where}: “{cell}” is not a time.")
+    return sum(number(part, where) * 60**power for power, part in enumerate(reversed(parts)))
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        if any(cells := [cell.strip() for cell in row]):
+            yield reader.line_num, cells
+
+
+def column_name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.casefold())

@@ -1,0 +1,202 @@
+"""A file in, a stream of partial results out, the last of them the whole Analysis."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from funny.core.credit import credit_laughs
+from funny.core.errors import FunnyError
+from funny.core.progress import track
+from funny.core.records import (
+    Analysis,
+    Clip,
+    Line,
+    LinesFrom,
+    Moment,
+    MomentTokens,
+    Progress,
+    Request,
+    Stage,
+)
+from funny.core.settings import settings
+from funny.laughter import load_detector
+from funny.laughter.detector import Heard
+from funny.llm.prompts import Prompt
+from funny.media.recording import Recording, Workspace, temporary_workspace
+from funny.pipeline import notes, saved
+from funny.pipeline.listener import Listener
+from funny.runtime.downloads import checkpoint_key
+from funny.runtime.model_thread import in_turn
+from funny.scoring import load_scorer
+from funny.scoring.feature_cache import FeatureCache
+from funny.scoring.windows import Window, silent_stretches, window_for
+from funny.text import inputs
+
+LINES_PER_TURN = 12
+
+Watch = Callable[[Progress], None]
+
+
+def analyze(request: Request, watch: Watch = lambda _: None, *, llm: bool = False) -> Analysis:
+    with temporary_workspace() as workspace:
+        return analyze_in(workspace, request, watch, llm=llm).analysis
+
+
+def analyze_in(
+    workspace: Workspace, request: Request, watch: Watch = lambda _: None, *, llm: bool = False
+) -> Clip:
+    clip = _finish(stream(request, workspace), watch)
+    if llm:
+        from funny.llm import opinion
+
+        clip = _finish(opinion.stream(clip, Prompt(), workspace.cancel), watch)
+    return clip
+
+
+def find_laughs(request: Request, watch: Watch = lambda _: None) -> Analysis:
+    with temporary_workspace() as workspace:
+        return _finish(stream_laughs(request, workspace), watch).analysis
+
+
+def find_lines(request: Request) -> list[Line]:
+    """The timed lines alone, unscored."""
+    with temporary_workspace() as workspace:
+        return Listener(request, Recording(request, workspace)).listen()
+
+
+def laugh_finder(
+    method: str, requests: Sequence[Request], watch: Watch = lambda _: None
+) -> Callable[[Request], Analysis]:
+    """The channels method clusters over all the requests, so it does its work here, at once."""
+    if method != "channels":
+        return partial(find_laughs, watch=watch)
+    from funny.laughter import channels
+
+    peaks, errors = {}, {}
+    for request in track(requests, "Finding peaks"):
+        try:
+            peaks[request] = channels.find_peaks(request, load_detector().encoder)
+        except FunnyError as error:
+            errors[request] = error
+    found = dict(zip(peaks, channels.without_music(list(peaks.values())), strict=True))
+
+    def answer(request: Request) -> Analysis:
+        if request in errors:
+            raise errors[request]
+        return found[request]
+
+    return answer
+
+
+def _finish(steps: Iterator[Progress], watch: Watch) -> Clip:
+    for progress in steps:
+        watch(progress)
+    return progress.clip
+
+
+def stream_laughs(request: Request, workspace: Workspace) -> Generator[Progress, None, None]:
+    """Only the heard half: no transcript and no scores."""
+    run, recording = _Run(request, workspace), Recording(request, workspace)
+    yield from run.hear(Listener(request, recording))
+    run.notes += notes.about_sound(recording)
+    yield run.progress("done", 1)
+
+
+def stream(request: Request, workspace: Workspace) -> Generator[Progress, None, None]:
+    """Closing the stream, or setting the workspace's `cancel`, stops the work."""
+    if saved.is_saved(request.file):
+        yield Progress("done", 1, Clip(saved.read_analysis(request.file)))
+        return
+    run = _Run(request, workspace)
+    yield run.progress("decoding", 0)
+    texts = inputs.read_texts(request)
+    if inputs.is_text(request.file):
+        yield from run.score_text(texts)
+    else:
+        with Recording(request, workspace) as recording:
+            listener = Listener(request, recording)
+            yield from run.hear(listener)
+            yield from run.score_recording(listener, texts)
+    yield run.progress("done", 1)
+
+
+class _Run:
+    """The state of one analysis as it grows."""
+
+    def __init__(self, request: Request, workspace: Workspace) -> None:
+        self.request, self.workspace = request, workspace
+        self.recording: Recording | None = None
+        self.duration = 0.0
+        self.heard = Heard()
+        self.lines_from: LinesFrom | None = None
+        self.texts: list[str] = []
+        self.moments: list[Moment] = []
+        self.tokens: list[MomentTokens] = []
+        self.checkpoint: dict[str, Any] = {}
+        self.notes: list[str] = []
+
+    def progress(self, stage: Stage, fraction: float) -> Progress:
+        analysis = Analysis(
+            file=str(self.request.file),
+            duration=self.duration,
+            notes=tuple(self.notes),
+            laughs=self.heard.laughs,
+            moments=credit_laughs(self.moments, self.heard.laughs),
+            laughter_curve=self.heard.curve,
+            lines_from=self.lines_from,
+            **self.checkpoint,
+        )
+        preview = self.recording.preview if self.recording else None
+        return Progress(stage, min(1, fraction), Clip(analysis, tuple(self.tokens), preview))
+
+    def hear(self, listener: Listener) -> Iterator[Progress]:
+        self.recording, self.duration = listener.recording, listener.recording.duration
+        for fraction in listener.hear():
+            self.heard = listener.heard
+            yield self.progress("laughter", fraction)
+
+    def score_text(self, texts: inputs.Texts) -> Iterator[Progress]:
+        self.notes += [notes.TEXT_ONLY] + [notes.ESTIMATED_TIMES] * (not texts.subtitles)
+        self.lines_from = "subtitles" if texts.subtitles else "script"
+        lines = texts.with_speakers(texts.subtitles) if texts.subtitles else texts.script or []
+        self.duration = max(line.end for line in lines)
+        yield from self.score(lines)
+        self.notes += notes.about_language(self.texts, None)
+
+    def score_recording(self, listener: Listener, texts: inputs.Texts) -> Iterator[Progress]:
+        recording, reached = listener.recording, 0.0
+        for fraction, lines in listener.find_lines(texts):
+            self.lines_from = listener.lines_from
+            until = max([reached, *(line.end for line in lines)])
+            gaps = silent_stretches(lines, self.heard, reached, min(until, self.duration))
+            yield from self.score(sorted([*lines, *gaps], key=lambda line: line.start))
+            reached = until
+            if not lines:
+                yield self.progress("speech", fraction)
+        yield from self.score(silent_stretches([], self.heard, reached, self.duration))
+        yield self.progress("preview", 0)
+        recording.wait_for_picture()
+        self.notes += [
+            *listener.notes,
+            *notes.about_sound(recording),
+            *notes.about_result(recording, self.heard, self.moments),
+            *notes.about_language(self.texts, listener.language),
+        ]
+
+    def score(self, lines: Sequence[Line]) -> Iterator[Progress]:
+        store, cancel = FeatureCache(self.workspace.features), self.workspace.cancel
+        for first in range(0, len(lines), LINES_PER_TURN):
+            batch = lines[first : first + LINES_PER_TURN]
+            yield self.progress("scoring", batch[0].start / max(self.duration, 1))
+            windows = [
+                window_for(line, self.recording, self.heard) if self.recording else Window(line.end)
+                for line in batch
+            ]
+            scorer = in_turn(load_scorer, cancel)
+            score = partial(scorer.score, batch, windows, self.texts, store)
+            for moment, tokens in in_turn(score, cancel):
+                self.moments.append(moment)
+                self.tokens.append(tokens)
+            key = checkpoint_key(settings().checkpoint)
+            self.checkpoint = {"checkpoint": key, "threshold": scorer.config.threshold}
+            self.texts += [line.text for line in batch if line.text]

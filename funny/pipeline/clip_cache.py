@@ -1,0 +1,67 @@
+"""Bundled and library recordings, analysed or transcoded once and then kept in the cache."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+
+from funny.core.records import Clip
+from funny.core.sample import Sketch
+from funny.core.settings import settings
+from funny.media.decoded_files import PREVIEW, STILLS
+from funny.media.recording import Workspace, make_preview
+from funny.pipeline import saved
+from funny.runtime.downloads import checkpoint_key, digest
+from funny.runtime.model_thread import import_in_turn
+
+VERSION = 1  # Raise it when the pipeline's answers change.
+
+
+def sketch_is_ready(sketch: Sketch) -> bool:
+    return _sketch_folder(sketch).exists()
+
+
+def sketch_clip(sketch: Sketch, cancel: threading.Event | None = None) -> Clip:
+    def analyse(workspace: Workspace, folder: Path) -> None:
+        import_in_turn("funny.pipeline.analysing")
+        from funny.pipeline import analysing
+
+        steered = replace(workspace, cancel=cancel or workspace.cancel)
+        clip = analysing.analyze_in(steered, sketch.request)
+        saved.save_clip(replace(clip, analysis=replace(clip.analysis, file=sketch.title)), folder)
+
+    return saved.open_clip(_made(_sketch_folder(sketch), analyse))
+
+
+def preview_of(file: Path) -> Path:
+    def transcode(workspace: Workspace, folder: Path) -> None:
+        recording = make_preview(file, workspace)
+        folder.mkdir()
+        for name in [PREVIEW] + [STILLS] * recording.has_video:
+            (workspace.folder / name).rename(folder / name)
+
+    return _made(_folder(digest([file])), transcode) / PREVIEW
+
+
+def _sketch_folder(sketch: Sketch) -> Path:
+    content = digest(filter(None, (sketch.request.file, sketch.request.subtitles)))[:16]
+    keys = map(checkpoint_key, (settings().checkpoint, settings().laughter_checkpoint))
+    return _folder("-".join([content, *keys]))
+
+
+def _folder(key: str) -> Path:
+    return settings().cache_dir / "clips" / f"{VERSION}-{key}"
+
+
+def _made(folder: Path, make: Callable[[Workspace, Path], None]) -> Path:
+    """It appears whole or not at all."""
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"), TemporaryDirectory(dir=folder.parent) as scratch:
+            if not folder.exists():
+                make(Workspace(Path(scratch), preview=True), Path(scratch, "result"))
+                Path(scratch, "result").rename(folder)
+    return folder

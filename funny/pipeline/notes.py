@@ -1,0 +1,80 @@
+"""The sentences that tell a user what was missing or unreliable."""
+
+from collections.abc import Iterator, Sequence
+
+from funny.core.records import Line, Moment
+from funny.laughter.detector import Heard
+from funny.media.recording import Recording
+from funny.text.captions import plain_words
+
+SHORT_SECONDS = 2
+# Frequent in English and rare as words of other languages. They make up a third of dialogue.
+_ENGLISH = (
+    "the you to and it that what of this my your have we he she they with for not is are be im its "
+    "dont just know like how why there here yeah okay well but can get got out about"
+)
+ENGLISH = frozenset(_ENGLISH.split())
+
+TEXT_ONLY = (
+    "There is no recording, so the scores come from the words alone and no laughter is heard."
+)
+ESTIMATED_TIMES = "A script has no times; these are estimated from a normal speaking rate."
+SCRIPT_UNUSED = "The script was not used: there is no speech in the recording to time it against."
+NO_PRECISE_TIMING = "Precise timing works for English only, so it was skipped."
+
+
+def about_sound(recording: Recording) -> Iterator[str]:
+    if not recording.has_audio:
+        yield "The file has no audio track, so no laughter or speech could be heard."
+    if recording.duration < SHORT_SECONDS:
+        yield f"The clip lasts only {recording.duration:.1f} s, too short for reliable results."
+    declared = recording.declared_duration
+    if recording.duration < 0.97 * declared - 1:
+        yield (
+            f"The file seems truncated: it declares {declared:.0f} s, "
+            f"but only {recording.duration:.0f} s could be decoded."
+        )
+    elif recording.damaged:
+        yield "Parts of the file are damaged or truncated, and were skipped."
+
+
+def about_result(recording: Recording, heard: Heard, moments: Sequence[Moment]) -> Iterator[str]:
+    if not recording.has_video:
+        yield "The file has no video, so the scores do not use the picture."
+    if recording.has_audio and not heard.laughs:
+        yield "No audience laughter was heard, so there is nothing to compare the scores with."
+    if recording.has_audio and not any(moment.speech for moment in moments):
+        yield "No speech was found."
+    if not all(moment.speech for moment in moments):
+        yield "Stretches without speech are scored too, but no labels check those scores."
+
+
+def about_language(texts: Sequence[str], spoken: str | None) -> Iterator[str]:
+    """`spoken` is the code of the language that Whisper heard, if it was asked."""
+    unreliable = "the model learned from English only, so the scores are unreliable."
+    words = [word for text in texts for word in plain_words(text)]
+    foreign_letters = sum(not word.isascii() for word in words) > len(words) / 2
+    if spoken not in (None, "en"):
+        yield f"The speech seems not to be English (language code “{spoken}”); {unreliable}"
+    elif foreign_letters or (
+        len(words) >= 12 and sum(w in ENGLISH for w in words) < len(words) / 15
+    ):
+        yield f"The words seem to be in a language other than English; {unreliable}"
+
+
+def about_late_cues(lines: Sequence[Line], duration: float) -> Iterator[str]:
+    if late := sum(line.start >= duration for line in lines):
+        yield (
+            f"{late} of {len(lines)} subtitle lines start after the recording ends and are scored "
+            "from their words alone; check that the subtitles belong to this clip."
+        )
+
+
+def embedded_subtitles(label: str) -> str:
+    return f"The words come from the file's own subtitle track ({label})."
+
+
+def unheard_script(missing: int, count: int) -> str:
+    return (
+        f"{missing} of the script's {count} lines were not heard in the recording and are left out."
+    )

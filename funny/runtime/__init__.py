@@ -1,0 +1,1 @@
+"""What every model needs: the device, the Hub, checkpoints and the models' thread."""

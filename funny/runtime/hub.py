@@ -1,0 +1,88 @@
+"""Load pretrained backbones, and read and write our own checkpoints in the Hub's format."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+
+from funny.core.errors import BadInput, ModelUnavailable
+from funny.runtime.downloads import CONFIG, WEIGHTS, fetch
+from funny.runtime.hardware import device, encoder_dtype
+
+FORMAT_VERSION = 1
+
+
+def backbone_config(name: str) -> Any:
+    from transformers import AutoConfig
+
+    try:
+        return AutoConfig.from_pretrained(fetch(name), trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise ModelUnavailable(f"{name} is not a model that transformers knows.") from error
+
+
+def load_backbone(model_class: Any, name: str, **overrides: Any) -> Any:
+    """A frozen transformers model on the working device."""
+    import transformers
+
+    folder = fetch(name)
+    # Leaving layers out is deliberate, so the report of unused weights is noise.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.set_tqdm_hook(lambda bar, args, kw: bar(*args, **kw | {"disable": True}))
+    try:
+        options = {
+            "dtype": encoder_dtype(),
+            "use_safetensors": True,
+            "trust_remote_code": False,
+        } | overrides
+        model = model_class.from_pretrained(folder, **options)
+    except (OSError, ValueError, SafetensorError) as error:
+        raise ModelUnavailable(
+            f"The model {name} could not be loaded. Delete {folder} and try again."
+        ) from error
+    return model.to(device()).eval().requires_grad_(False)
+
+
+def read_checkpoint(name: str, kind: str) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
+    """The config and weights of one of our own checkpoints."""
+    folder = fetch(name)
+    try:
+        config = json.loads((folder / CONFIG).read_text(encoding="utf-8"))
+        weights = load_file(folder / WEIGHTS)
+    except (OSError, ValueError, SafetensorError) as error:
+        raise ModelUnavailable(f"{name} has no readable {CONFIG} and {WEIGHTS}.") from error
+    if (config.pop("kind", None), config.pop("format_version", None)) != (kind, FORMAT_VERSION):
+        raise ModelUnavailable(f"{name} is not a {kind} checkpoint of format {FORMAT_VERSION}.")
+    return config, {key: _as(torch.float32, value) for key, value in weights.items()}
+
+
+def stable_name(name: str) -> str:
+    """A Hub name as it is, and a folder so that it is found from anywhere."""
+    return str(Path(name).resolve()) if Path(name).is_dir() else name
+
+
+def check_output(folder: Path) -> None:
+    """Before hours of training, and so that no earlier checkpoint is lost."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise BadInput(f"{folder} already exists and is not empty; choose another output folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def write_checkpoint(
+    folder: Path, kind: str, config: Mapping[str, Any], weights: Mapping[str, torch.Tensor]
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    header = {"kind": kind, "format_version": FORMAT_VERSION}
+    (folder / CONFIG).write_text(json.dumps({**header, **config}, indent=2) + "\n")
+    halves = {
+        name: _as(torch.float16, w.detach().cpu()).contiguous() for name, w in weights.items()
+    }
+    (folder / WEIGHTS).write_bytes(save(halves))  # `save_file` would hide it from other users.
+
+
+def _as(dtype: torch.dtype, weights: torch.Tensor) -> torch.Tensor:
+    return weights.to(dtype) if weights.is_floating_point() else weights

@@ -1,0 +1,1 @@
+"""The server's work: jobs, their queue, and what it does while idle."""

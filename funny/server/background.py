@@ -1,0 +1,53 @@
+"""What a server does while nobody needs it: prepare the examples and score the library."""
+
+import logging
+import threading
+import time
+from contextlib import closing
+
+from funny.core import sample
+from funny.core.errors import Cancelled, FunnyError
+from funny.core.settings import settings
+from funny.library import scoring
+from funny.library.reader import Library
+from funny.pipeline import clip_cache
+from funny.server.jobs import Jobs
+
+QUIET_SECONDS = 2  # since the last request
+LOOK_AGAIN_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(self, jobs: Jobs) -> None:
+        self.jobs, self.stop = jobs, threading.Event()
+        self.requested_at = 0.0
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def _run(self) -> None:
+        self.jobs.load_models(self.stop)
+        try:
+            for sketch in () if self.jobs.load_error else sample.sketches().values():
+                with self.jobs.queue.when_idle(self.stop):
+                    clip_cache.sketch_clip(sketch, self.stop)
+            wanted = settings().background_scoring and not settings().read_only_library
+            while wanted and not self.stop.is_set():
+                if not self.jobs.load_error:
+                    self._score(Library())
+                self.stop.wait(LOOK_AGAIN_SECONDS)
+        except Cancelled:
+            pass
+        except (FunnyError, OSError) as error:
+            log.error("Background work stopped. %s", error)
+
+    def _score(self, library: Library) -> None:
+        steps = scoring.score_episodes(library, scoring.unscored(library), self.stop)
+        with closing(steps):
+            while not self.stop.wait(0.01):  # The pause lets the LLM have its turn.
+                if time.monotonic() - self.requested_at > QUIET_SECONDS:
+                    with self.jobs.queue.when_idle(self.stop):
+                        if next(steps, None) is None:
+                            return

@@ -1,0 +1,34 @@
+"""`funny download`: everything that would otherwise be fetched or built on first use."""
+
+import logging
+
+from funny.amusement import load_smile_detector, wordnet
+from funny.core import sample
+from funny.core.errors import FunnyError
+from funny.core.settings import settings
+from funny.library import importers
+from funny.pipeline import clip_cache
+from funny.pipeline.preloading import LOADERS
+from funny.runtime.downloads import fetch
+from funny.runtime.model_thread import in_turn
+
+log = logging.getLogger(__name__)
+
+
+def prepare() -> None:
+    chosen = settings()
+    for load in LOADERS.values():
+        in_turn(load)
+    fetch(chosen.scenes_checkpoint)
+    in_turn(load_smile_detector)
+    for name in [chosen.align_model, chosen.object_model] + [chosen.llm_model] * (
+        not chosen.llm_url
+    ):
+        fetch(name)
+    importers.ensure()
+    for sketch in sample.sketches().values():
+        clip_cache.sketch_clip(sketch)
+    try:
+        wordnet.load()
+    except FunnyError as error:
+        log.warning("%s Only `funny stimulus` needs WordNet; FUNNY_WORDNET names a copy.", error)

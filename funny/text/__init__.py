@@ -1,0 +1,1 @@
+"""Subtitles and scripts in, lines out."""

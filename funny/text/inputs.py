@@ -1,0 +1,68 @@
+"""Read the text that comes with a request, before any model is loaded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from funny.core.errors import BadInput, LimitExceeded
+from funny.core.records import Line, Request
+from funny.core.settings import settings
+from funny.files.textfile import read_text
+from funny.text.script import parse_script
+from funny.text.speakers import name_speakers
+from funny.text.subtitles import parse_subtitles, subtitle_format
+
+SUBTITLE_ENDINGS = (".srt", ".vtt", ".ass", ".ssa")
+SCRIPT_ENDINGS = (".txt", ".text", ".md", ".html", ".htm")
+TEXT_ENDINGS = (*SUBTITLE_ENDINGS, *SCRIPT_ENDINGS)
+
+
+@dataclass(frozen=True)
+class Texts:
+    subtitles: list[Line] | None = None
+    script: list[Line] | None = None
+
+    def with_speakers(self, cues: list[Line]) -> list[Line]:
+        return name_speakers(cues, self.script) if self.script else cues
+
+
+def is_text(file: Path) -> bool:
+    return file.suffix.lower() in TEXT_ENDINGS
+
+
+def read_texts(request: Request) -> Texts:
+    found: dict[str, list[Line]] = {}
+    main = request.file if is_text(request.file) else None
+    for path, must_be_timed in (
+        (main, request.file.suffix.lower() in SUBTITLE_ENDINGS),
+        (request.subtitles, True),
+        (request.script, False),
+    ):
+        if path:
+            text = read_text(path)
+            kind = "subtitles" if must_be_timed or subtitle_format(text) else "script"
+            if kind in found:
+                raise BadInput(f"Two files were given as {kind}; leave one out.")
+            lines = parse_subtitles(text, path.name) if kind == "subtitles" else parse_script(text)
+            if not lines and (kind == "script" or path == main):
+                raise BadInput(f"{path.name} holds no spoken words.")
+            found[kind] = within_limit(lines)
+    return Texts(**found)
+
+
+def speakers_of(subtitles: Path, script: Path) -> list[Line]:
+    """`funny speakers`: the subtitles' lines, each with its speaker in the script."""
+    cues = within_limit(parse_subtitles(read_text(subtitles), subtitles.name))
+    return name_speakers(cues, read_script_with_speakers(script))
+
+
+def read_script_with_speakers(script: Path) -> list[Line]:
+    turns = within_limit(parse_script(read_text(script)))
+    if not any(line.speaker for line in turns):
+        raise BadInput(f"{script.name} names no speakers; write “Name: words” for each turn.")
+    return turns
+
+
+def within_limit(lines: list[Line]) -> list[Line]:
+    if len(lines) > (limit := settings().max_lines):
+        raise LimitExceeded(f"The text has {len(lines):,} lines, more than the limit of {limit:,}.")
+    return lines

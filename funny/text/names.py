@@ -1,0 +1,57 @@
+"""One name for each character, however a script or a corpus spells it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from funny.text.captions import display_name
+
+NOBODY = {"unknown", ""}
+ABBREVIATION = 4  # letters
+MIN_FULL_NAME = 6
+COMMONER = 10  # times as many lines, for a full name to take over its first letters
+_TITLE = re.compile(r"(?i)^(mrs|mr|ms|dr)(?:\. ?| )(?=\w)|^(mrs|mr)(?=[a-z]{3})")
+
+
+def canonical_names(
+    names: Iterable[str | None], mentioned: Iterable[str] = ()
+) -> dict[str | None, str | None]:
+    """Maps MNCA and MONICA to Monica. `names` has one entry a line.
+
+    `mentioned` are the capitalised words of a script, which may spell out a name that no tag does.
+    """
+    counts = Counter(names)
+    spellings: dict[str, Counter[str]] = {}
+    for name, count in counts.items():
+        if name and _key(name) not in NOBODY:
+            spellings.setdefault(_key(name), Counter())[_shown(name)] += count
+    # A spelling with spaces beats a commoner one without: "Uncle Leo" over "Uncleleo".
+    shown = {k: max(forms, key=lambda f: (" " in f, forms[f])) for k, forms in spellings.items()}
+    lines = Counter({shown[key]: forms.total() for key, forms in spellings.items()})
+    words = Counter(mentioned)
+    full = [name for name, _ in (lines + words).most_common() if _is_full_name(name)]
+    short = [key for key in spellings if len(key) == ABBREVIATION]
+    # Only a writer who drops vowels also cuts names short; elsewhere Jack is not Jackie.
+    if squeezed := {key: n for key in short for n in reversed(full) if key == _squeezed(n)}:
+        for key in short:
+            longer = (name for name in full if _key(name).startswith(key))
+            meant = (n for n in longer if words[n] or lines[n] > COMMONER * lines[shown[key]])
+            shown[key] = squeezed.get(key) or next(meant, shown[key])
+    return {name: shown.get(_key(name or "")) for name in counts}
+
+
+def _key(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def _shown(name: str) -> str:
+    return display_name(_TITLE.sub(lambda title: f"{title[1] or title[2]}. ", name))
+
+
+def _is_full_name(name: str) -> bool:
+    return len(name) >= MIN_FULL_NAME and name.isalpha()
+
+
+def _squeezed(name: str) -> str:
+    key = _key(name)
+    return key[0] + re.sub("[aeiou]", "", key[1:-1]) + key[-1]

@@ -1,0 +1,1 @@
+"""Training and evaluating the model that predicts a laugh."""

@@ -1,0 +1,193 @@
+"""Train, fine-tune and judge the detector on recordings that were labelled in Audacity."""
+
+import logging
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from funny.core import intervals
+from funny.core.errors import BadInput
+from funny.core.figures import Cell, Table
+from funny.core.intervals import Span
+from funny.core.progress import track
+from funny.core.records import Request
+from funny.corpora.audacity import read_labels
+from funny.files.folders import beside, recordings_in
+from funny.laughter.detector import MARGIN_SECONDS, STEP_SECONDS, Detector, cut_pieces, laugh_spans
+from funny.laughter.network import PIECE_SECONDS, RATE, Head, features
+from funny.media.recording import Recording, temporary_workspace
+from funny.pipeline import analysing
+from funny.pipeline.listener import HEARING_SECONDS
+from funny.runtime import hub
+from funny.training import metrics, model_cards
+from funny.training.laughter.fit import BATCH, THRESHOLDS, Scenes, fit_head
+from funny.training.loop import Best
+from funny.training.splits import split_groups
+
+STEPS = 300  # at least
+MIN_EPOCHS = 4
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class LabelledRecording:
+    file: Path
+    laughs: Sequence[Span]
+
+
+def read_folder(folder: Path) -> list[LabelledRecording]:
+    """Each recording that has a label file of the same name."""
+    labelled = []
+    for file in recordings_in(folder):
+        if labels := beside(file, [".txt"]):
+            labelled.append(LabelledRecording(file, read_labels(labels)))
+        else:
+            log.warning("Skipped %s, which has no %s.txt beside it.", file.name, file.stem)
+    if not labelled:
+        raise BadInput(f"{folder} holds no recording with Audacity labels (NAME.txt) beside it.")
+    return labelled
+
+
+def train_on_labels(
+    folder: Path, output: Path, start: str, seed: int, *, from_scratch: bool
+) -> Table:
+    hub.check_output(output)
+    labelled = {str(item.file): item for item in read_folder(folder)}
+    splits = split_groups(dict.fromkeys(labelled, "train"), seed, "labelled recordings")
+    training, validation, test = (
+        [item for name, item in labelled.items() if splits[name] == split]
+        for split in ("train", "validation", "test")
+    )
+    detector = Detector.load(start)
+    before = counts(test, find(detector, test))
+    scenes, held_out = _scenes(detector, training), _scenes(detector, validation)
+    device = detector.encoder.device
+    if from_scratch:
+        torch.manual_seed(seed)
+        detector.head = Head(detector.config).to(device)
+
+    def validation_loss() -> float:
+        states, labels = held_out
+        logits = torch.cat(
+            [detector.head(part.float().to(device)).cpu() for part in states.split(BATCH)]
+        )
+        return float(functional.binary_cross_entropy_with_logits(logits, labels))
+
+    per_epoch = math.ceil(len(scenes[0]) / BATCH)
+    epochs = max(MIN_EPOCHS, STEPS // per_epoch)
+    best = Best(detector.head, validation_loss, every=epochs * per_epoch // 20)
+    fit_head(detector.head, scenes, epochs, 2e-3 if from_scratch else 3e-4, seed, best.check)
+    best.restore()
+    curves = [_curve(detector, item.file) for item in validation]
+    nearest_first = sorted(THRESHOLDS, key=lambda value: abs(value - detector.config.threshold))
+    detector.config = max(
+        (replace(detector.config, threshold=threshold) for threshold in nearest_first),
+        key=lambda c: metrics.f1(counts(validation, [laugh_spans(x, c) for x in curves])[0]),
+    )
+    rows = {"starting": before, "new": counts(test, find(detector, test))}
+    names = ", ".join(item.file.name for item in test)
+    figures = table(f"Unseen recordings: {names}", "detector", rows)
+    detector.save(output)
+    origin = model_cards.provenance(folder, start, seed, from_scratch=from_scratch)
+    model_cards.write_laughter(output, detector.config, [figures], origin)
+    return figures
+
+
+def judge_method(folder: Path, method: str) -> Table:
+    labelled = read_folder(folder)
+    requests = [Request(item.file) for item in labelled]
+    finder, found = analysing.laugh_finder(method, requests), {}
+    for item, request in zip(labelled, requests, strict=True):
+        try:
+            found[item.file] = [(laugh.start, laugh.end) for laugh in finder(request).laughs]
+        except BadInput as error:
+            log.warning("Skipped %s. %s", item.file.name, error)
+    if not found:
+        raise BadInput(f"No recording in {folder} could be used.")
+    return judge([item for item in labelled if item.file in found], list(found.values()))
+
+
+def find(detector: Detector, labelled: Sequence[LabelledRecording]) -> list[list[Span]]:
+    return [laugh_spans(_curve(detector, item.file), detector.config) for item in labelled]
+
+
+def counts(labelled: Sequence[LabelledRecording], found: Sequence[Sequence[Span]]) -> np.ndarray:
+    """Time counts and event counts, summed over the recordings."""
+    each = [
+        [measure(spans, item.laughs) for measure in (metrics.time_counts, metrics.event_counts)]
+        for item, spans in zip(labelled, found, strict=True)
+    ]
+    return np.sum(each, axis=0)
+
+
+def judge(labelled: Sequence[LabelledRecording], found: Sequence[Sequence[Span]]) -> Table:
+    rows = {
+        item.file.name: counts([item], [spans]) for item, spans in zip(labelled, found, strict=True)
+    }
+    return table(
+        "Laughter against the labels", "recording", rows | {"all": counts(labelled, found)}
+    )
+
+
+def table(title: str, heading: str, counted: Mapping[str, np.ndarray]) -> Table:
+    rows: list[dict[str, Cell]] = [
+        {
+            heading: name,
+            "laughs": int(events[2]),
+            "precision": float(time[0] / max(1, time[1])),
+            "recall": float(time[0] / max(1, time[2])),
+            "time_f1": metrics.f1(time),
+            "event_f1": metrics.f1(events),
+        }
+        for name, (time, events) in counted.items()
+    ]
+    note = "Time counts 10 ms frames. Event F1 matches laughs one to one at an overlap of 0.3."
+    return Table(title, rows, [note])
+
+
+def _curve(detector: Detector, file: Path) -> np.ndarray:
+    with temporary_workspace() as workspace:
+        recording = _sound(Recording(Request(file), workspace), file)
+        side, end = recording.side if recording.is_stereo else None, recording.duration
+        starts = np.arange(0, end, HEARING_SECONDS)
+        parts = [
+            detector.curves(recording.audio, s, min(end, s + HEARING_SECONDS), side) for s in starts
+        ]
+    return np.concatenate(parts)[:, 0]
+
+
+@torch.no_grad()
+def _scenes(detector: Detector, labelled: Sequence[LabelledRecording]) -> Scenes:
+    """The labels say nothing of speech, so the starting detector's own verdict is the target."""
+    states, labels = [], []
+    for item in track(labelled, "Encoding"):
+        with temporary_workspace() as workspace:
+            recording = _sound(Recording(Request(item.file), workspace), item.file)
+            if item.laughs and item.laughs[-1][0] > recording.duration:
+                raise BadInput(
+                    f"The labels of {item.file.name} go on after its end; are they its own?"
+                )
+            for step in np.arange(0, recording.duration, STEP_SECONDS):
+                piece = features(detector.encoder, cut_pieces(recording.audio, step, step + 1))
+                shifted = [
+                    (a - step + MARGIN_SECONDS, b - step + MARGIN_SECONDS) for a, b in item.laughs
+                ]
+                label = detector.head(piece.float())[0].sigmoid().cpu()
+                label[:, 0] = torch.from_numpy(
+                    intervals.to_mask(shifted, RATE, PIECE_SECONDS * RATE)
+                )
+                states.append(piece[0].cpu().bfloat16())
+                labels.append(label)
+    return torch.stack(states), torch.stack(labels)
+
+
+def _sound(recording: Recording, file: Path) -> Recording:
+    if not recording.has_audio:
+        raise BadInput(f"{file.name} has no audio track.")
+    return recording

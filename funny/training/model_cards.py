@@ -1,0 +1,140 @@
+"""The model card that is written beside each checkpoint."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from funny.core.figures import Table, write_figures
+from funny.laughter.network import LaughterConfig
+from funny.scoring.config import FusionConfig
+
+CARD = "README.md"
+RESEARCH_ONLY = (
+    "For non-commercial research and teaching only: some of the training data is copyrighted, or "
+    "is licensed for non-commercial use. The encoders keep their own licences."
+)
+INHERITED = (
+    "The terms of the training data apply, and those of the starting checkpoint; the default "
+    "checkpoints are for non-commercial use only. The encoders keep their own licences."
+)
+FUSION_DATA = """\
+| Source | Labelled by | Terms |
+| --- | --- | --- |
+| Seinfeld, Friends and The Big Bang Theory subtitles | Yad-Shalom and Goldberg, automatically | MIT; the dialogue is the studios' |
+| Stand-up cues (JohnnyMa314/stand-up_identity) | Gillick's detector | None stated |
+| TED transcripts | TED's transcribers | CC BY-NC-ND |
+| White House transcripts | The official transcribers | US government works |
+| MUStARD and MUStARD++ clips | The sitcom labels, matched by text; otherwise model-labelled by our detector | Copyrighted television; the audio is CC BY-NC 4.0 |"""  # noqa: E501
+LAUGHTER_DATA = """\
+Synthetic mixtures, with reverberation, noise and codecs, of these sounds:
+
+| Source | Labelled by | Terms |
+| --- | --- | --- |
+| Audience laughter, dialogue and noise (thekevinscott/laugh-tracks) | Kevin Scott | None stated |
+| Sound effects of crowds, applause and boos | Their file names | CC0, CC BY or none stated |
+| Nonverbal Vocalization Dataset | Deeply Inc. | CC BY-NC-ND 4.0 |
+| ESC-10 and ESC-50 | Karol Piczak | CC BY and CC BY-NC |
+| LibriSpeech | | CC BY 4.0 |
+| Game music from Debian's `drascula-music` and `fb-music-high`, and generated music | | Free licences |"""  # noqa: E501
+FUSION_LIMITS = """\
+- It predicts whether an audience like those in its data would laugh, which is not whether a line
+  is good. Editors add and sweeten laugh tracks.
+- It sees one line, about 50 words before it, and 8 seconds of sound and picture. It cannot follow
+  a callback or a running joke.
+- No labels check its scores for stretches without speech.
+- Cultural bias: humour depends on language, place and decade, and a model learns its audiences'
+  taste, including laughs at stereotypes. The default data is English and mostly American. Do not
+  use the scores to judge people."""
+FEW_CLIPS = """
+- Sound and picture were learned from a few hundred clips. The paired differences above say how
+  much each adds; an interval that spans zero means that no gain was shown."""
+LAUGHTER_LIMITS = """\
+- It listens for a crowd. One person's laugh is not meant to be marked.
+- Quiet laughter under speech is often missed, most of all in mono.
+- Cultural bias: the default sounds are mostly of English-speaking studio and theatre audiences."""
+SMILE_DATA = "The MPLab GENKI-4K Dataset, labelled at UC San Diego; it states no licence."
+SMILE_LIMITS = """\
+- It detects smiles. It is not FACS coding, and a smile is not amusement.
+- It needs a lit face that looks roughly at the camera. Speech and crying can look like smiles.
+- Cultural bias: its photographs come from the web, and its accuracy by age, gender and skin colour
+  is not measured. People differ in how much they show. Do not use it to judge anyone."""
+SCENES_DATA = "The object boxes of COCO val2017, labelled by its crowd workers; CC BY 4.0."
+SCENES_LIMITS = """\
+- Incongruity is not funniness. Only a checkpoint trained on ratings gives funniness.
+- It knows a fixed list of objects and their places, and nothing of what they are doing.
+- Cultural bias: ordinary means common in its training scenes."""
+
+
+def write_fusion(
+    folder: Path, config: FusionConfig, tables: Sequence[Table], own_data: str | None = None
+) -> None:
+    what = (
+        "Predicts whether an audience laughs after a line, and for how long. Cross-Attention "
+        "Fusion, after FunnyNet-W (Liu, Courant and Kalogeiton, 2024), joins "
+        f"`{_public(config.audio_encoder)}` for sound, `{_public(config.vision_encoder)}` for the "
+        f"picture and `{_public(config.text_encoder)}` for words, and a linear model of phrases "
+        "adds to the result. To use it, set "
+        "`FUNNY_CHECKPOINT` to this folder or repository."
+    )
+    limits = FUSION_LIMITS + ("" if own_data else FEW_CLIPS)
+    _write(folder, "fusion model", what, own_data, FUSION_DATA, tables, limits)
+
+
+def write_laughter(
+    folder: Path, config: LaughterConfig, tables: Sequence[Table], own_data: str | None = None
+) -> None:
+    what = (
+        "Marks audience laughter and speech, 25 times a second, with a small temporal network over "
+        f"{config.layers} frozen layers of `{_public(config.encoder)}`. To use it, set "
+        "`FUNNY_LAUGHTER_CHECKPOINT` to this folder or repository."
+    )
+    _write(folder, "laughter detector", what, own_data, LAUGHTER_DATA, tables, LAUGHTER_LIMITS)
+
+
+def write_smile(folder: Path, encoder: str, tables: Sequence[Table]) -> None:
+    what = (
+        "Says whether a face smiles, by logistic regression on histograms of gradients and on "
+        f"frozen `{_public(encoder)}`. To use it, set `FUNNY_SMILE_CHECKPOINT` to this "
+        "folder or repository."
+    )
+    _write(folder, "smile detector", what, None, SMILE_DATA, tables, SMILE_LIMITS)
+
+
+def write_scenes(folder: Path, tables: Sequence[Table], own_data: str | None = None) -> None:
+    what = (
+        "Says how unexpected each object is among the others in a scene, from object embeddings "
+        "after Chandrasekaran and others, “We Are Humor Beings”. To use it, set "
+        "`FUNNY_SCENES_CHECKPOINT` to this folder or repository."
+    )
+    _write(folder, "scene model", what, own_data, SCENES_DATA, tables, SCENES_LIMITS)
+
+
+def provenance(data: Path, start: str, seed: int, *, from_scratch: bool) -> str:
+    origin = "Trained from scratch" if from_scratch else f"Fine-tuned from `{_public(start)}`"
+    return f"{origin} on `{data.resolve().name}`, with seed {seed}."
+
+
+def _public(name: str) -> str:
+    """A card is published, so it gives a folder's name without its path."""
+    return Path(name).resolve().name if Path(name).is_dir() else name
+
+
+def _write(
+    folder: Path,
+    title: str,
+    what: str,
+    own_data: str | None,
+    default_data: str,
+    tables: Sequence[Table],
+    limits: str,
+) -> None:
+    sections = [
+        "---\nlicense: other\nlibrary_name: funny\ntags: [humour, laughter]\n---",
+        f"# funny: {title}\n\n{what}",
+        f"## Data\n\n{own_data or default_data}",
+        f"## Licence\n\n{INHERITED if own_data else RESEARCH_ONLY}",
+        "## Figures",
+        *(table.markdown() for table in tables),
+        f"## Limits\n\n{limits}",
+    ]
+    (folder / CARD).write_text("\n\n".join(sections) + "\n", encoding="utf-8")
+    write_figures(folder, tables)

@@ -1,0 +1,93 @@
+import errno
+import threading
+
+import pytest
+
+from funny.core.errors import Busy, Cancelled
+from funny.server.jobs import Jobs
+from tests.support import wait_for
+
+
+@pytest.fixture
+def jobs(configure, tmp_path):
+    configure(workers=1, max_jobs=4)
+    yield (made := Jobs(tmp_path))
+    made.cancel_all()
+
+
+def endless(jobs, *, is_long=False):
+    def work():
+        while True:
+            job.workspace.cancel.wait(0.01)
+            jobs.queue.give_way(job.ticket)
+
+    job = jobs.create("endless")
+    job.ticket.is_long = is_long
+    jobs.start(job, work)
+    wait_for(lambda: job.ticket in jobs.queue.running | jobs.queue.waiting)
+    return job
+
+
+def finished(jobs, work):
+    jobs.start(job := jobs.create("quick"), work)
+    assert job.finished.wait(20)
+    return job
+
+
+def test_each_has_a_place_a_full_queue_is_busy_and_a_cancel_moves_it_on(jobs):
+    started = [endless(jobs) for _ in range(4)]
+    assert [jobs.queue.place(job.ticket) for job in started] == [None, 1, 2, 3]
+    with pytest.raises(Busy, match="busy"):
+        jobs.create("one too many")
+    for job in (started[0], started[2]):
+        job.workspace.cancel.set()
+        assert job.finished.wait(20) and isinstance(job.error, Cancelled)
+    wait_for(lambda: jobs.queue.running == {started[1].ticket})
+    assert jobs.queue.place(started[3].ticket) == 1
+
+
+def test_a_short_job_overtakes_a_long_one_which_then_goes_on(jobs):
+    long = endless(jobs, is_long=True)
+    assert finished(jobs, lambda: 42).result == 42
+    wait_for(lambda: long.ticket in jobs.queue.running)
+
+
+def test_background_work_waits_until_nothing_runs(jobs):
+    job, ran = endless(jobs), threading.Event()
+
+    def background():
+        with jobs.queue.when_idle(threading.Event()):
+            ran.set()
+
+    threading.Thread(target=background).start()
+    assert not ran.wait(0.3)
+    job.workspace.cancel.set()
+    assert ran.wait(20)
+
+
+def test_leaving_cancels_after_the_grace_period_and_files_expire(jobs):
+    job = endless(jobs)
+    jobs.expire()
+    assert not job.workspace.cancel.is_set()
+    job.watched_at -= 301
+    jobs.expire()
+    assert job.finished.wait(20) and job.workspace.folder.exists()
+    job.finished_at -= 3601
+    jobs.expire()
+    assert not job.workspace.folder.exists() and not jobs.get(job.token)
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (OSError(errno.ENOSPC, "No space", "/secret"), "disk is full"),
+        (KeyError("/secret"), "its log"),
+    ],
+)
+def test_a_failure_costs_one_job_and_names_no_path(jobs, error, words):
+    def fail():
+        raise error
+
+    message = str(finished(jobs, fail).error)
+    assert words in message and "secret" not in message
+    assert finished(jobs, lambda: 1).result == 1
