@@ -1,7 +1,7 @@
 """Run the detector over a recording, and turn its curves into laughs and spans of speech."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -16,11 +16,13 @@ from funny.core.records import CURVE_RATE, Laugh
 from funny.laughter.network import KIND, PIECE_SECONDS, RATE, Head, LaughterConfig, features
 from funny.media.decoded_files import SAMPLE_RATE
 from funny.media.levels import level_db
+from funny.media.recording import Recording
 from funny.runtime import hub
 from funny.runtime.whisper_encoder import SoundEncoder
 
 MARGIN_SECONDS = 1  # heard on each side of a step, for context
 STEP_SECONDS = PIECE_SECONDS - 2 * MARGIN_SECONDS
+CHUNK_SECONDS = 8 * STEP_SECONDS  # per turn on the models
 SILENCE_DB = -75
 CENTRE_GAIN = 0.1  # Some is kept, since the difference alone is mostly codec noise between laughs.
 SPEECH_THRESHOLD = 0.5
@@ -38,6 +40,8 @@ class Heard:
     laughter: tuple[Span, ...] = ()
     speech: tuple[Span, ...] = ()
     curve: tuple[float, ...] = ()  # probability of laughter, CURVE_RATE times a second
+    applause: tuple[Span, ...] = ()
+    speech_curve: tuple[float, ...] = ()  # probability of speech, CURVE_RATE times a second
 
 
 class Detector:
@@ -58,6 +62,13 @@ class Detector:
 
     def save(self, folder: Path) -> None:
         hub.write_checkpoint(folder, KIND, asdict(self.config), self.head.state_dict())
+
+    def hear(self, recording: Recording) -> Iterator[np.ndarray]:
+        """The curves of a whole recording, a chunk at a time; each is computed when asked for."""
+        side = recording.side if recording.is_stereo else None
+        for start in np.arange(0, recording.duration, CHUNK_SECONDS):
+            end = min(start + CHUNK_SECONDS, recording.duration)
+            yield self.curves(recording.audio, start, end, side)
 
     def curves(self, read: Read, start: float, end: float, side: Read | None = None) -> np.ndarray:
         """Probabilities of laughter and of speech from `start` to `end`: (frames, 2).
@@ -93,6 +104,7 @@ class Detector:
                 _spans(speech > SPEECH_THRESHOLD, SPEECH_JOIN_SECONDS, SPEECH_MIN_SECONDS)
             ),
             curve=tuple(laughter[points].astype(float).round(2).tolist()),
+            speech_curve=tuple(speech[points].astype(float).round(2).tolist()),
         )
 
 

@@ -22,7 +22,6 @@ from funny.laughter.detector import MARGIN_SECONDS, STEP_SECONDS, Detector, cut_
 from funny.laughter.network import PIECE_SECONDS, RATE, Head, features
 from funny.media.recording import Recording, temporary_workspace
 from funny.pipeline import analysing
-from funny.pipeline.listener import HEARING_SECONDS
 from funny.runtime import hub
 from funny.training import metrics, model_cards
 from funny.training.laughter.fit import BATCH, THRESHOLDS, Scenes, fit_head
@@ -154,12 +153,7 @@ def table(title: str, heading: str, counted: Mapping[str, np.ndarray]) -> Table:
 def _curve(detector: Detector, file: Path) -> np.ndarray:
     with temporary_workspace() as workspace:
         recording = _sound(Recording(Request(file), workspace), file)
-        side, end = recording.side if recording.is_stereo else None, recording.duration
-        starts = np.arange(0, end, HEARING_SECONDS)
-        parts = [
-            detector.curves(recording.audio, s, min(end, s + HEARING_SECONDS), side) for s in starts
-        ]
-    return np.concatenate(parts)[:, 0]
+        return np.concatenate(list(detector.hear(recording)))[:, 0]
 
 
 @torch.no_grad()
