@@ -11,7 +11,6 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import AutoModel
 
-from funny.core.errors import ModelUnavailable
 from funny.runtime import hub
 from funny.runtime.pixels import normalised_pixels
 
@@ -32,13 +31,12 @@ class SmileDetector:
 
     @classmethod
     def load(cls, checkpoint: str) -> Self:
-        options, weights = hub.read_checkpoint(checkpoint, KIND)
-        try:
-            detector = cls(**options)
-            detector.head.load_state_dict(weights)
-        except (TypeError, RuntimeError) as error:
-            raise ModelUnavailable(f"The weights of {checkpoint} do not fit its config.") from error
-        return detector
+        def build(stored: hub.Checkpoint) -> Self:
+            detector = cls(**stored.config)
+            detector.head.load_state_dict(stored.weights)
+            return detector
+
+        return hub.load_checkpoint(checkpoint, KIND, build)
 
     def save(self, folder: Path) -> None:
         hub.write_checkpoint(folder, KIND, self.config, self.head.state_dict())

@@ -1,7 +1,6 @@
 """Every change to a snapshot that is being written."""
 
 import hashlib
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any
@@ -10,6 +9,7 @@ import pyarrow as pa
 
 from funny.core.records import Moment
 from funny.corpora.episodes import Episode
+from funny.files.atomic import whole_file
 from funny.library.catalogue import Card
 from funny.library.snapshots import Connection, media_folder
 from funny.text.names import canonical_names
@@ -133,9 +133,5 @@ def _insert(connection: Connection, table: str, rows: Sequence[Any], where: str 
 def _write_files(episode_id: int, files: Mapping[str, bytes]) -> None:
     """A served snapshot may use these very files, so each is replaced in one step."""
     for name, data in files.items():
-        target = media_folder(episode_id) / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with (part := target.with_suffix(".part")).open("wb") as file:
-            file.write(data)
-            os.fsync(file.fileno())
-        part.replace(target)
+        with whole_file(media_folder(episode_id) / name) as draft:
+            draft.write_bytes(data)

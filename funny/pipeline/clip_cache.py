@@ -3,14 +3,14 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from filelock import FileLock
 
 from funny.core.records import Clip
 from funny.core.sample import Sketch
 from funny.core.settings import settings
+from funny.files.atomic import made_once
 from funny.media.decoded_files import PREVIEW, STILLS
 from funny.media.recording import Workspace, make_preview
 from funny.pipeline import saved
@@ -39,11 +39,18 @@ def sketch_clip(sketch: Sketch, cancel: threading.Event | None = None) -> Clip:
 def preview_of(file: Path) -> Path:
     def transcode(workspace: Workspace, folder: Path) -> None:
         recording = make_preview(file, workspace)
-        folder.mkdir()
-        for name in [PREVIEW] + [STILLS] * recording.has_video:
-            (workspace.folder / name).rename(folder / name)
+        (workspace.folder / PREVIEW).rename(folder / PREVIEW)
+        if recording.has_video:
+            (workspace.folder / STILLS).rename(folder / STILLS)
 
-    return _made(_folder(digest([file])), transcode) / PREVIEW
+    stat = file.stat()
+    return _made(_folder(_digest_of(file, stat.st_size, stat.st_mtime_ns)), transcode) / PREVIEW
+
+
+@lru_cache(maxsize=1024)
+def _digest_of(file: Path, _size: int, _changed: int) -> str:
+    """A player asks for a file in many ranges, so it is read again only if it has changed."""
+    return digest([file])
 
 
 def _sketch_folder(sketch: Sketch) -> Path:
@@ -57,11 +64,8 @@ def _folder(key: str) -> Path:
 
 
 def _made(folder: Path, make: Callable[[Workspace, Path], None]) -> Path:
-    """It appears whole or not at all."""
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"), TemporaryDirectory(dir=folder.parent) as scratch:
-            if not folder.exists():
-                make(Workspace(Path(scratch), preview=True), Path(scratch, "result"))
-                Path(scratch, "result").rename(folder)
-    return folder
+    def fill(draft: Path) -> None:
+        with TemporaryDirectory(dir=draft.parent) as scratch:
+            make(Workspace(Path(scratch), preview=True), draft)
+
+    return made_once(folder, fill)

@@ -1,9 +1,10 @@
 """Load pretrained backbones, and read and write our own checkpoints in the Hub's format."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from safetensors import SafetensorError
@@ -13,7 +14,16 @@ from funny.core.errors import BadInput, ModelUnavailable
 from funny.runtime.downloads import CONFIG, WEIGHTS, fetch
 from funny.runtime.hardware import device, encoder_dtype
 
-FORMAT_VERSION = 1
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """One of our own, as it was stored. Each kind numbers its format versions from 1."""
+
+    version: int
+    config: dict[str, Any]
+    weights: dict[str, torch.Tensor]
 
 
 def backbone_config(name: str) -> Any:
@@ -47,17 +57,31 @@ def load_backbone(model_class: Any, name: str, **overrides: Any) -> Any:
     return model.to(device()).eval().requires_grad_(False)
 
 
-def read_checkpoint(name: str, kind: str) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
-    """The config and weights of one of our own checkpoints."""
+def load_checkpoint(
+    name: str, kind: str, build: Callable[[Checkpoint], T], *, newest: int = 1
+) -> T:
+    """What `build` makes of a checkpoint of any format version up to `newest`."""
     folder = fetch(name)
     try:
-        config = json.loads((folder / CONFIG).read_text(encoding="utf-8"))
+        config = dict(json.loads((folder / CONFIG).read_text(encoding="utf-8")))
         weights = load_file(folder / WEIGHTS)
-    except (OSError, ValueError, SafetensorError) as error:
+    except (OSError, ValueError, TypeError, SafetensorError) as error:
         raise ModelUnavailable(f"{name} has no readable {CONFIG} and {WEIGHTS}.") from error
-    if (config.pop("kind", None), config.pop("format_version", None)) != (kind, FORMAT_VERSION):
-        raise ModelUnavailable(f"{name} is not a {kind} checkpoint of format {FORMAT_VERSION}.")
-    return config, {key: _as(torch.float32, value) for key, value in weights.items()}
+    version = config.pop("format_version", None)
+    if config.pop("kind", None) != kind or not isinstance(version, int) or version < 1:
+        raise ModelUnavailable(f"{name} is not a {kind} checkpoint.")
+    if version > newest:
+        raise ModelUnavailable(f"{name} is from a newer version of funny; upgrade to use it.")
+    weights = {key: _as(torch.float32, value) for key, value in weights.items()}
+    try:
+        return build(Checkpoint(version, config, weights))
+    except (TypeError, KeyError, RuntimeError) as error:
+        raise ModelUnavailable(f"The weights of {name} do not fit its config.") from error
+
+
+def read_checkpoint(name: str, kind: str) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
+    """The config and weights of a checkpoint of format 1."""
+    return load_checkpoint(name, kind, lambda stored: (stored.config, stored.weights))
 
 
 def stable_name(name: str) -> str:
@@ -73,10 +97,15 @@ def check_output(folder: Path) -> None:
 
 
 def write_checkpoint(
-    folder: Path, kind: str, config: Mapping[str, Any], weights: Mapping[str, torch.Tensor]
+    folder: Path,
+    kind: str,
+    config: Mapping[str, Any],
+    weights: Mapping[str, torch.Tensor],
+    *,
+    version: int = 1,
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    header = {"kind": kind, "format_version": FORMAT_VERSION}
+    header = {"kind": kind, "format_version": version}
     (folder / CONFIG).write_text(json.dumps({**header, **config}, indent=2) + "\n")
     halves = {
         name: _as(torch.float16, w.detach().cpu()).contiguous() for name, w in weights.items()

@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from torch import nn
 
-from funny.core.errors import ModelUnavailable
 from funny.runtime import hub
 from funny.scenes import features
 from funny.scenes.features import Placed, Vocabulary
@@ -54,13 +53,12 @@ class SceneModel(nn.Module):
 
     @classmethod
     def load(cls, checkpoint: str) -> Self:
-        options, weights = hub.read_checkpoint(checkpoint, KIND)
-        try:
-            model = cls(**options)
-            model.load_state_dict(weights)
-        except (TypeError, RuntimeError) as error:
-            raise ModelUnavailable(f"The weights of {checkpoint} do not fit its config.") from error
-        return model.eval()
+        def build(stored: hub.Checkpoint) -> Self:
+            model = cls(**stored.config)
+            model.load_state_dict(stored.weights)
+            return model.eval()
+
+        return hub.load_checkpoint(checkpoint, KIND, build)
 
     def save(self, folder: Path) -> None:
         supports = len(self.humour.duals) if self.humour else None

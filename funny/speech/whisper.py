@@ -5,7 +5,6 @@ import logging
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,11 @@ from faster_whisper import WhisperModel
 from faster_whisper.audio import pad_or_trim
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_ctranslate2_storage, get_suppressed_tokens
-from filelock import FileLock
 
 from funny.core.errors import ModelUnavailable
 from funny.core.records import Line
 from funny.core.settings import settings
+from funny.files.atomic import made_once
 from funny.media.decoded_files import SAMPLE_RATE
 from funny.runtime.downloads import fetch
 from funny.runtime.hardware import device, has_cpu_bfloat16
@@ -104,21 +103,19 @@ def converted(name: str) -> Path:
     parent = settings().cache_dir / "whisper"
     digest = hashlib.sha256(str(source.resolve()).encode()).hexdigest()[:12]
     target = parent / f"{re.sub('[^A-Za-z0-9]+', '-', name)[-40:]}-{digest}"
-    if target.exists():
-        return target
-    from ctranslate2.converters import TransformersConverter
+
+    def convert(folder: Path) -> None:
+        from ctranslate2.converters import TransformersConverter
+
+        log.info("Converting %s, once", name)
+        copied = ["tokenizer.json", "preprocessor_config.json"]
+        converter = TransformersConverter(str(source), copy_files=copied)
+        converter.convert(str(folder), quantization="int8", force=True)
 
     try:
-        parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(parent / "lock"), TemporaryDirectory(dir=parent) as scratch:
-            if not target.exists():
-                log.info("Converting %s, once", name)
-                copied = ["tokenizer.json", "preprocessor_config.json"]
-                converter = TransformersConverter(str(source), copy_files=copied)
-                Path(converter.convert(f"{scratch}/model", quantization="int8")).rename(target)
+        return made_once(target, convert)
     except (OSError, ValueError) as error:
         raise ModelUnavailable(
             f"The model {name} could not be converted in {parent} ({error}). "
             "Check that it is a Whisper model and that the folder has free space."
         ) from error
-    return target

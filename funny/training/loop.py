@@ -8,6 +8,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from funny.core.progress import track
+from funny.files.atomic import whole_file
 
 SAVE_EVERY = 100  # steps
 
@@ -68,9 +69,8 @@ def _save(
     for place, weight in enumerate(weights):
         tensors[f"{place}"] = weight.detach()
         tensors |= {f"{place}.{key}": value for key, value in optimizer.state[weight].items()}
-    file.parent.mkdir(parents=True, exist_ok=True)
-    save_file(tensors, file.with_suffix(".part"))
-    file.with_suffix(".part").replace(file)
+    with whole_file(file) as draft:
+        save_file(tensors, draft)
 
 
 @torch.no_grad()
