@@ -50,7 +50,7 @@ def measure(data: Path, seasons: Sequence[int]) -> dict[str, Cell]:
             files = Path(scratch, f"{name}.srt"), Path(scratch, f"{name}.html")
             if int(name[:2]) in seasons and all(file.exists() for file in files):
                 start = time.perf_counter()
-                lines = speakers_of(*files)
+                lines = speakers_of(*files).lines
                 slowest = max(slowest, time.perf_counter() - start)
                 counts.update(episodes=1, all=len(lines), any=sum(bool(x.speaker) for x in lines))
                 for line, speaker in judged(lines, truth):

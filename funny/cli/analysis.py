@@ -1,17 +1,20 @@
 """Commands that analyse files."""
 
-from dataclasses import asdict
+import sys
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from funny.cli.options import AsJson, Files
-from funny.core.records import Analysis, Line, Request
+from funny.core.records import Analysis, Request
 
 app = typer.Typer()
 
-Subtitles = Annotated[Path | None, typer.Option(help="An SRT, VTT or ASS file.")]
+STANDARD_INPUT = "-"
+
+Subtitles = Annotated[Path | None, typer.Option(help="An SRT, VTT, SBV or ASS file.")]
 Script = Annotated[
     Path | None, typer.Option(help="A transcript to time, or the subtitles' speakers.")
 ]
@@ -36,15 +39,24 @@ def analyze(
     llm: Llm = False,
     as_json: AsJson = False,
 ) -> None:
-    """Score every line of a video, an audio file, subtitles or a script."""
+    """Score every line of a video, an audio file, subtitles or a script.
+
+    A folder stands for the files in it, and - for text on standard input.
+    """
     from funny.cli import output
+    from funny.files.folders import expand
+    from funny.files.textfile import read_stream
+    from funny.text.inputs import TEXT_ENDINGS
 
     def run(file: Path) -> Analysis:
         from funny.pipeline import analysing
 
         request = Request(file, subtitles, script, precise, audio_track, subtitle_track)
+        if str(file) == STANDARD_INPUT:
+            request = replace(request, text=read_stream(sys.stdin.buffer, "Standard input"))
         return analysing.analyze(request, output.show_progress, llm=llm)
 
+    files = expand(files, TEXT_ENDINGS)
     output.for_each(files, run, Analysis.to_dict if as_json else None, output.print_analysis)
 
 
@@ -70,7 +82,7 @@ def laughs(
 @app.command()
 def speakers(
     subtitles: Annotated[Path, typer.Argument(help="Subtitles, or a recording to transcribe.")],
-    script: Annotated[Path, typer.Argument(help="Text or HTML that names the speakers.")],
+    script: Annotated[Path, typer.Argument(help="A script that names the speakers.")],
     as_json: AsJson = False,
 ) -> None:
     """Give each subtitle line its speaker, from a script."""
@@ -78,22 +90,27 @@ def speakers(
     from funny.core import summary
     from funny.files.folders import ENDINGS
     from funny.text import inputs
+    from funny.text.reading import Reading
+    from funny.text.speakers import name_speakers
 
-    def run(file: Path) -> list[Line]:
+    def run(file: Path) -> Reading:
         if file.suffix.lower() not in ENDINGS:
             return inputs.speakers_of(file, script)
         turns = inputs.read_script_with_speakers(script)
         from funny.pipeline import analysing
 
-        return inputs.Texts(script=turns).with_speakers(analysing.find_lines(Request(file)))
+        return Reading(name_speakers(analysing.find_lines(Request(file)), turns.lines), timed=True)
 
-    def show(file: str, lines: list[Line]) -> None:
+    def show(file: str, found: Reading) -> None:
+        lines = found.lines
         rows = [[summary.clock(line.start), line.speaker or "?", line.text] for line in lines]
         named = f"{sum(bool(line.speaker) for line in lines)} of {len(lines)} lines have a speaker."
-        output.print_result(file, ("Time", "Speaker", "Line"), rows, [named])
+        output.print_result(file, ("Time", "Speaker", "Line"), rows, [named, *found.notes])
 
-    as_dict = (lambda lines: {"lines": list(map(asdict, lines))}) if as_json else None
-    output.for_each([str(subtitles)], run, as_dict, show)
+    def as_dict(found: Reading) -> dict[str, object]:
+        return {"lines": list(map(asdict, found.lines)), "notes": found.notes}
+
+    output.for_each([str(subtitles)], run, as_dict if as_json else None, show)
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 MODALITIES = ("audio", "vision", "text")
 FORMAT_VERSION = 1  # of an Analysis as JSON
 CURVE_RATE = 10  # points of the laughter curve per second
+PASTED = "The pasted text"  # its name in messages and results
 
 LinesFrom = Literal["transcript", "subtitles", "script"]
 Stage = Literal["decoding", "laughter", "speech", "scoring", "preview", "llm", "done"]
@@ -26,6 +27,13 @@ class Request:
     precise: bool = False
     audio_track: int | None = None
     subtitle_track: int | None = None
+    text: str | None = None  # in place of the file's content; `file` is then only a name
+    script_text: str | None = None  # in place of `script`
+
+    @classmethod
+    def of_text(cls, text: str, **others: Any) -> Self:
+        """Pasted text of any kind: a joke, a script, a transcript or subtitles."""
+        return cls(Path(PASTED), text=text, **others)
 
 
 @dataclass(frozen=True)

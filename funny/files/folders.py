@@ -1,6 +1,6 @@
 """The recordings in a user's folder, and the text files that belong to them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 _VIDEO = ".mp4 .m4v .mov .mkv .webm .avi .ts .m2ts .mts .mpg .mpeg .wmv .flv .3gp .ogv"
@@ -10,14 +10,33 @@ ENGLISH_TAGS = ("", ".en", ".eng", ".english", ".en-us", ".en-gb", ".en.sdh", ".
 
 
 def recordings_in(folder: Path) -> list[Path]:
-    files = (file for file in folder.rglob("*") if file.suffix.lower() in ENDINGS)
+    return _files_in(folder, ENDINGS)
+
+
+def expand(names: Sequence[str], text_endings: Collection[str] = ()) -> list[str]:
+    """Each folder replaced by the recordings in it. One without any stays, to be refused.
+
+    Files with one of `text_endings` count too, unless they are named after a recording.
+    """
+    expanded = []
+    for name in names:
+        files = _inputs_in(Path(name), text_endings) if Path(name).is_dir() else []
+        expanded += list(map(str, files)) or [name]
+    return expanded
+
+
+def _inputs_in(folder: Path, text_endings: Collection[str]) -> list[Path]:
+    recordings = recordings_in(folder)
+    taken = {
+        (file.parent, f"{file.stem}{tag}".casefold()) for file in recordings for tag in ENGLISH_TAGS
+    }
+    texts = _files_in(folder, text_endings)
+    return sorted(recordings + [f for f in texts if (f.parent, f.stem.casefold()) not in taken])
+
+
+def _files_in(folder: Path, endings: Collection[str]) -> list[Path]:
+    files = (file for file in folder.rglob("*") if file.suffix.lower() in endings)
     return sorted(file for file in files if file.is_file() and not file.name.startswith("."))
-
-
-def expand(names: Sequence[str]) -> list[str]:
-    """Each folder replaced by the recordings in it. One without any stays, to be refused."""
-    found = ((name, recordings_in(Path(name)) if Path(name).is_dir() else []) for name in names)
-    return [file for name, files in found for file in (list(map(str, files)) or [name])]
 
 
 def beside(recording: Path, endings: Sequence[str]) -> Path | None:

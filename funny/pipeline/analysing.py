@@ -104,13 +104,14 @@ def stream_laughs(request: Request, workspace: Workspace) -> Generator[Progress,
 
 def stream(request: Request, workspace: Workspace) -> Generator[Progress, None, None]:
     """Closing the stream, or setting the workspace's `cancel`, stops the work."""
-    if saved.is_saved(request.file):
+    if request.text is None and saved.is_saved(request.file):
         yield Progress("done", 1, Clip(saved.read_analysis(request.file)))
         return
     run = _Run(request, workspace)
     yield run.progress("decoding", 0)
     texts = inputs.read_texts(request)
-    if inputs.is_text(request.file):
+    run.notes += texts.notes
+    if request.text is not None or inputs.is_text(request.file):
         yield from run.score_text(texts)
     else:
         with Recording(request, workspace) as recording:
@@ -156,7 +157,9 @@ class _Run:
             yield self.progress("laughter", fraction)
 
     def score_text(self, texts: inputs.Texts) -> Iterator[Progress]:
-        self.notes += [notes.TEXT_ONLY] + [notes.ESTIMATED_TIMES] * (not texts.subtitles)
+        self.notes.append(notes.TEXT_ONLY)
+        if not texts.subtitles:
+            self.notes.append(notes.ESTIMATED_TIMES)
         self.lines_from = "subtitles" if texts.subtitles else "script"
         lines = texts.with_speakers(texts.subtitles) if texts.subtitles else texts.script or []
         self.duration = max(line.end for line in lines)

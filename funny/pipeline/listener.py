@@ -16,7 +16,6 @@ from funny.speech import load_aligner, load_whisper, transcribe
 from funny.text import inputs
 from funny.text.matching import time_script
 from funny.text.sentences import lines_from_words, take_finished
-from funny.text.subtitles import lines_from_cues
 
 HEARING_SECONDS = 8 * STEP_SECONDS  # per turn on the models
 ALIGNED_PER_STEP = 6
@@ -59,8 +58,9 @@ class Listener:
     def find_lines(self, texts: inputs.Texts) -> Iterator[Step]:
         """From subtitles if there are any, and otherwise from the speech that `hear` found."""
         recording, cues = self.recording, texts.subtitles
-        if cues is None and (cues := inputs.within_limit(lines_from_cues(recording.cues)) or None):
-            self.notes.append(notes.embedded_subtitles(recording.subtitle_label or ""))
+        if cues is None and (track := inputs.read_track(recording.cues)).lines:
+            cues = track.lines
+            self.notes += [notes.embedded_subtitles(recording.subtitle_label or ""), *track.notes]
         if cues is not None:
             self.lines_from = "subtitles"
             self.notes += notes.about_late_cues(cues, recording.duration)
@@ -91,7 +91,8 @@ class Listener:
             self.notes.append(notes.NO_PRECISE_TIMING)
         if script:
             lines, missing = time_script(script, self.words)
-            self.notes += [notes.unheard_script(missing, len(script))] * bool(missing)
+            if missing:
+                self.notes.append(notes.unheard_script(missing, len(script)))
             yield from self._timed(lines, precise=True)
 
     def _timed(self, lines: Sequence[Line], precise: bool) -> Iterator[Step]:

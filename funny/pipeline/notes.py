@@ -6,6 +6,7 @@ from funny.core.records import Line, Moment
 from funny.laughter.detector import Heard
 from funny.media.recording import Recording
 from funny.text.captions import plain_words
+from funny.text.reading import listed
 
 SHORT_SECONDS = 2
 # Frequent in English and rare as words of other languages. They make up a third of dialogue.
@@ -74,7 +75,8 @@ def embedded_subtitles(label: str) -> str:
     return f"The words come from the file's own subtitle track ({label})."
 
 
-def unheard_script(missing: int, count: int) -> str:
+def unheard_script(missing: Sequence[Line], count: int) -> str:
     return (
-        f"{missing} of the script's {count} lines were not heard in the recording and are left out."
+        f"{len(missing)} of the script's {count} lines were not heard in the recording and are "
+        f"left out: {listed(line.text for line in missing)}."
     )

@@ -4,12 +4,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from funny.core.errors import BadInput, LimitExceeded
-from funny.core.records import Line, Request
+from funny.core.records import PASTED, Line, Request
 from funny.core.settings import settings
-from funny.files.textfile import read_text
+from funny.files.textfile import pasted_text, read_text
+from funny.text.reading import Reading
 from funny.text.script import parse_script
 from funny.text.speakers import name_speakers
-from funny.text.subtitles import parse_subtitles, subtitle_format
+from funny.text.subtitles import (
+    Cue,
+    lines_from_cues,
+    parse_subtitles,
+    read_subtitles,
+    subtitle_format,
+)
 
 SUBTITLE_ENDINGS = (".srt", ".vtt", ".ass", ".ssa")
 SCRIPT_ENDINGS = (".txt", ".text", ".md", ".html", ".htm")
@@ -20,6 +27,7 @@ TEXT_ENDINGS = (*SUBTITLE_ENDINGS, *SCRIPT_ENDINGS)
 class Texts:
     subtitles: list[Line] | None = None
     script: list[Line] | None = None
+    notes: tuple[str, ...] = ()
 
     def with_speakers(self, cues: list[Line]) -> list[Line]:
         return name_speakers(cues, self.script) if self.script else cues
@@ -31,14 +39,15 @@ def is_text(file: Path) -> bool:
 
 def read_texts(request: Request) -> Texts:
     found: dict[str, list[Line]] = {}
-    main = request.file if is_text(request.file) else None
-    for path, must_be_timed in (
-        (main, request.file.suffix.lower() in SUBTITLE_ENDINGS),
-        (request.subtitles, True),
-        (request.script, False),
+    main = request.file if request.text is not None or is_text(request.file) else None
+    script = Path(PASTED) if request.script_text else request.script
+    for path, pasted, must_be_timed in (
+        (main, request.text, request.file.suffix.lower() in SUBTITLE_ENDINGS),
+        (request.subtitles, None, True),
+        (script, request.script_text, False),
     ):
         if path:
-            text = read_text(path)
+            text = read_text(path) if pasted is None else pasted_text(pasted, path.name)
             kind = "subtitles" if must_be_timed or subtitle_format(text) else "script"
             if kind in found:
                 raise BadInput(f"Two files were given as {kind}; leave one out.")
@@ -46,20 +55,24 @@ def read_texts(request: Request) -> Texts:
             if not lines and (kind == "script" or path == main):
                 raise BadInput(f"{path.name} holds no spoken words.")
             found[kind] = within_limit(lines)
-    return Texts(**found)
+    return Texts(found.get("subtitles"), found.get("script"))
 
 
-def speakers_of(subtitles: Path, script: Path) -> list[Line]:
+def speakers_of(subtitles: Path, script: Path) -> Reading:
     """`funny speakers`: the subtitles' lines, each with its speaker in the script."""
-    cues = within_limit(parse_subtitles(read_text(subtitles), subtitles.name))
-    return name_speakers(cues, read_script_with_speakers(script))
+    cues = within_limit(read_subtitles(subtitles))
+    return Reading(name_speakers(cues, read_script_with_speakers(script).lines), timed=True)
 
 
-def read_script_with_speakers(script: Path) -> list[Line]:
+def read_track(cues: list[Cue]) -> Reading:
+    return Reading(within_limit(lines_from_cues(cues)), timed=True)
+
+
+def read_script_with_speakers(script: Path) -> Reading:
     turns = within_limit(parse_script(read_text(script)))
     if not any(line.speaker for line in turns):
         raise BadInput(f"{script.name} names no speakers; write “Name: words” for each turn.")
-    return turns
+    return Reading(turns, timed=False)
 
 
 def within_limit(lines: list[Line]) -> list[Line]:

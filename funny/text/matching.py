@@ -15,17 +15,18 @@ MIN_MATCHED = 0.5  # of a line's words
 MAX_MISHEARD = 8  # words in a row that may differ and still be the same speech
 
 
-def time_script(script: Sequence[Line], words: Sequence[Line]) -> tuple[list[Line], int]:
-    """The script's lines at the times they are spoken, and how many were never heard.
+def time_script(script: Sequence[Line], words: Sequence[Line]) -> tuple[list[Line], list[Line]]:
+    """The script's lines at the times they are spoken, and those that were never heard.
 
     Speech that the script leaves out keeps its transcribed words.
     """
     timed, used = [], set[int]()
-    for number, partners in _partners(script, words).items():
+    heard = _partners(script, words)
+    for number, partners in heard.items():
         first, last = words[partners[0]], words[partners[-1]]
         timed.append(replace(script[number], start=round(first.start, 2), end=round(last.end, 2)))
         used.update(range(partners[0], partners[-1] + 1))
-    missing = len(script) - len(timed)
+    missing = [line for number, line in enumerate(script) if number not in heard]
     run: list[Line] = []
     for index in range(len(words) + 1):
         if index < len(words) and index not in used:

@@ -1,0 +1,51 @@
+"""Markdown to plain rows."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from funny.text.reading import LeftOut, Unspoken
+
+_MARKS = re.compile(r"^(?:#{1,6} \S|(?:[-*>] )?(?:\*\*|__)[^*_\n]{1,60}(?:\*\*|__))", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)++---\n")
+# Indented rows are dialogue, not code, and "[Ana]: Hello" defines no link.
+_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 20}).disable(
+    ["code", "reference", "lheading", "list", "blockquote"]
+)
+_BULLET = re.compile(r"^[ \t]*+(?:> ?)*+(?:[-*+] (?![-*]))?", re.MULTILINE)
+
+
+def matches(text: str) -> bool:
+    return bool(_MARKS.search(text))
+
+
+def plain_text(text: str, left_out: LeftOut) -> str:
+    if front := _FRONT_MATTER.match(text):
+        left_out.add(Unspoken.HEADING, front[0])
+        text = text[front.end() :]
+    blocks, in_heading = [], False
+    for token in _PARSER.parse(_BULLET.sub("", text)):
+        if token.type == "inline" and in_heading:
+            left_out.add(Unspoken.HEADING, _inline(token))
+        elif token.type == "inline":
+            blocks.append(_inline(token))
+        elif token.type == "fence":
+            left_out.add(Unspoken.COMMENT, token.info)
+            blocks.append(token.content)
+        in_heading = token.type == "heading_open"
+    return "\n\n".join(blocks)
+
+
+def _inline(token: Token) -> str:
+    parts = []
+    for child in token.children or ():
+        if child.type in ("softbreak", "hardbreak"):
+            parts.append("\n")
+        elif child.type in ("em_open", "em_close"):
+            parts.append("*")  # "*laughs*" is a caption, and "*very*" is stress.
+        elif child.type == "image":
+            parts.append(f"[{child.content}]")
+        else:
+            parts.append(child.content)
+    return "".join(parts)
