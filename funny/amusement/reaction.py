@@ -13,12 +13,12 @@ import numpy as np
 from funny.amusement import faces, load_smile_detector
 from funny.core.errors import BadInput
 from funny.media import preview as previews
+from funny.media.decoded_files import PREVIEW_SIDE
 from funny.media.photographs import read_picture
 from funny.media.recording import Workspace, make_preview
 from funny.runtime.model_thread import in_turn
 
 RATE = 5  # frames a second
-SIDE = 854
 FRAMES_PER_TURN = 16
 AFTER_SECONDS = 3  # the paper's rest after a clip
 THIRDS = ("first third", "middle third", "last third")
@@ -64,7 +64,7 @@ def measure(file: Path, workspace: Workspace, step: Callable[[], None] = lambda:
     recording = make_preview(file, workspace)
     if not recording.has_video or not recording.preview:
         raise BadInput("The file has no picture in which to look for a face.")
-    return _follow(previews.frames(recording.preview, SIDE, RATE), step)
+    return _follow(previews.frames(recording.preview, PREVIEW_SIDE, RATE), step)
 
 
 def _follow(frames: Iterable[tuple[float, np.ndarray]], step: Callable[[], None]) -> Reaction:
@@ -85,7 +85,7 @@ def _follow(frames: Iterable[tuple[float, np.ndarray]], step: Callable[[], None]
         points += [Point(round(time, 2), smiles.get(time)) for time, _ in batch]
         step()
     missing = sum(point.smile is None for point in points)
-    notes = [SEVERAL_FACES] * (crowded >= min(RATE, max(1, len(points))))
+    notes = [SEVERAL_FACES] if crowded >= min(RATE, max(1, len(points))) else []
     if missing == len(points):
         notes.append(NO_FACE)
     elif missing:

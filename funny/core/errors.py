@@ -21,6 +21,10 @@ class NotFound(FunnyError):
     """The address names nothing, or something that has expired."""
 
 
+class InternalError(FunnyError):
+    """A fault in funny or its installation, not in the input. The log has the details."""
+
+
 class Cancelled(FunnyError):
     """The caller asked for the work to stop."""
 

@@ -3,15 +3,13 @@
 The child copies the views and detaches the snapshot, so hidden text is out of its reach.
 """
 
-import json
 import os
-import subprocess
-import sys
 import threading
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from funny.core import child
 from funny.core.errors import BadInput, Busy, LimitExceeded
 
 if TYPE_CHECKING:
@@ -29,73 +27,61 @@ def run(library: "Library", query: str) -> tuple[list[str], list[list[str | None
     from funny.core.settings import settings
     from funny.library.reader import literal
     from funny.library.snapshots import OFFLINE
-    from funny.media.child import PACKAGE_PARENT
 
     if len(query) > MAX_QUERY_CHARACTERS:
         raise LimitExceeded(f"A query may have at most {MAX_QUERY_CHARACTERS:,} characters.")
     limits, (file, views) = settings(), library.definitions()
     set_up = [f"ATTACH {literal(str(file))} AS stored (READ_ONLY)"]
     for name, view in views.items():
-        columns = "* EXCLUDE (folded)" if name == "lines" else "*"
-        set_up += [f"CREATE TABLE {name} AS SELECT {columns} FROM ({view})"] * (
-            name in query.lower()
-        )
-    order = {"query": query, "set_up": set_up, "config": OFFLINE}
-    order |= {"rows": limits.sql_rows, "memory_mb": limits.sql_memory_mb}  # type: ignore[dict-item]
+        if name in query.lower():
+            columns = "* EXCLUDE (folded)" if name == "lines" else "*"
+            set_up.append(f"CREATE TABLE {name} AS SELECT {columns} FROM ({view})")
+    # DuckDB's own limit leaves out the memory of expressions, so the process has one too.
+    config = OFFLINE | {"memory_limit": f"{limits.sql_memory_mb * 2 // 3}MB"}
+    order = {"query": query, "set_up": set_up, "config": config, "rows": limits.sql_rows + 1}
+    environment = {"SYSTEMROOT": os.getenv("SYSTEMROOT", "")}
     if not _running.acquire(blocking=False):
         raise Busy("Other queries are running; try again in a moment.")
     try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=json.dumps(order).encode(),
-            capture_output=True,
-            timeout=limits.sql_seconds,
-            env={"PYTHONPATH": str(PACKAGE_PARENT), "SYSTEMROOT": os.getenv("SYSTEMROOT", "")},
-        )
-    except subprocess.TimeoutExpired:
-        raise LimitExceeded(f"The query took more than {limits.sql_seconds:g} s.") from None
+        running = child.LimitedChild("query", __name__, order, limits.sql_memory_mb, environment)
+        if not running.finished.wait(limits.sql_seconds):
+            running.stop()
+            raise LimitExceeded(f"The query took more than {limits.sql_seconds:g} s.")
     finally:
         _running.release()
-    if child.returncode:
-        raise LimitExceeded(f"The query needed more than {limits.sql_memory_mb:,} MB.")
-    answer = json.loads(child.stdout)
-    if "error" in answer:
-        raise BadInput(answer["error"])
-    return (
-        answer["columns"],
-        answer["rows"][: limits.sql_rows],
-        len(answer["rows"]) > limits.sql_rows,
-    )
+    header, rows = running.result()
+    return header, rows[: limits.sql_rows], len(rows) > limits.sql_rows
 
 
-def _answer(
-    query: str, set_up: list[str], config: dict[str, Any], rows: int, memory_mb: int
-) -> Any:
-    if sys.platform == "linux":  # DuckDB's own limit leaves out the memory of expressions.
-        import resource
+def _answer(query: str, set_up: list[str], config: dict[str, Any], rows: int) -> Any:
+    config |= {"threads": 1, "temp_directory": "", "python_enable_replacements": False}
+    try:
+        connection = duckdb.connect(config=config)
+        connection.execute(";".join([*set_up, "DETACH stored"]))
+        connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+        return _select(connection, query, rows)
+    except duckdb.OutOfMemoryException:
+        raise MemoryError from None
 
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_mb * 10**6,) * 2)
-    config |= {"memory_limit": f"{memory_mb * 2 // 3}MB", "threads": 1, "temp_directory": ""}
-    connection = duckdb.connect(config=config | {"python_enable_replacements": False})
+
+def _select(connection: duckdb.DuckDBPyConnection, query: str, rows: int) -> Any:
+    """Only an error in here can be the query's fault."""
     try:
         statements = connection.extract_statements(query)
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
-            return {"error": "Give exactly one SELECT statement."}
-        connection.execute(";".join([*set_up, "DETACH stored"]))
-        connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+            raise BadInput("Give exactly one SELECT statement.")
         columns = [column[0] for column in connection.execute(query).description or ()]
         if len(columns) > MAX_COLUMNS:
-            return {"error": f"Select at most {MAX_COLUMNS} columns."}
-        cells = [
+            raise BadInput(f"Select at most {MAX_COLUMNS} columns.")
+        return columns, [
             [None if value is None else str(value)[:MAX_CELL_CHARACTERS] for value in row]
-            for row in connection.fetchmany(rows + 1)
+            for row in connection.fetchmany(rows)
         ]
-        return {"columns": columns, "rows": cells}
-    except duckdb.OutOfMemoryException:
+    except (duckdb.OutOfMemoryException, duckdb.InternalException):
         raise
-    except (duckdb.Error, UnicodeError) as error:
-        return {"error": str(error)[:1000]}
+    except (duckdb.Error, UnicodeError, OverflowError) as error:
+        raise BadInput(str(error)[:1000]) from None
 
 
 if __name__ == "__main__":
-    print(json.dumps(_answer(**json.load(sys.stdin))))
+    child.serve(_answer, lambda mb: LimitExceeded(f"The query needed more than {mb:,} MB."))

@@ -18,12 +18,16 @@ FORMATS = (
 )
 TEXT_CODECS = {"ass", "ssa", "srt", "subrip", "webvtt", "mov_text", "text"}
 MAX_GAP_SECONDS = 0.1  # timestamps may wander this far before the gap is filled with silence
+# Before version 19, which does this by itself, av refuses a file whose tags are not UTF-8.
+ANY_METADATA: dict[str, Any] = (
+    {"metadata_errors": "surrogateescape"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 
 def open_media(path: str) -> InputContainer:
     options = {"format_whitelist": FORMATS, "protocol_whitelist": "file"}
     try:
-        return av.open(f"file:{path}", container_options=options, metadata_errors="ignore")
+        return av.open(f"file:{path}", container_options=options, **ANY_METADATA)
     except av.FFmpegError:
         raise BadInput(
             "This is not a video or audio file that can be read, or its index was cut off."

@@ -20,7 +20,7 @@ BLANK = np.full((360, 640, 3), (43, 37, 64), np.uint8)  # for a recording withou
 
 
 def cut(
-    report: Callable[[float], None],
+    on_progress: Callable[[float], None],
     *,
     preview: str,
     target: str,
@@ -45,7 +45,7 @@ def cut(
                 file.mux(video.encode(frame))
             track.add(faded(previews.sound(source, start, start + count / RATE), 0.05, 0.25))
             tick += count
-            report(tick / RATE)
+            on_progress(tick / RATE)
         file.mux(video.encode(None))
         track.close()
     return {"frames": tick}

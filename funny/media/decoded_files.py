@@ -4,6 +4,7 @@ import numpy as np
 
 SAMPLE_RATE = 16_000
 PREVIEW_SAMPLE_RATE = 44_100
+PREVIEW_SIDE = 854  # pixels, the longer side
 FRAME_SIDE = 140  # pixels: ten of the vision encoder's patches
 
 AUDIO = "audio.pcm"  # mono, 16 bits

@@ -1,13 +1,13 @@
-"""The decoder's process: one task from the arguments, JSON lines on standard output."""
+"""The decoder's process: it does one task, and tells its parent how far it has come."""
 
-import json
-import sys
+import errno
 from collections.abc import Callable
 from typing import Any
 
 import av
 
-from funny.core.errors import BadInput, FunnyError
+from funny.core import child
+from funny.core.errors import BadInput, Busy
 from funny.media.cutting import cut
 from funny.media.sound_pass import extract_sound, list_tracks
 from funny.media.video_pass import extract_picture
@@ -20,31 +20,24 @@ TASKS: dict[str, Callable[..., Any]] = {
 }
 
 
-def main(task: str, arguments: str, memory_mb: str) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (int(memory_mb) * 10**6,) * 2)
+def run(task: str, **options: Any) -> Any:
     reached = -1
 
-    def report(seconds: float) -> None:
+    def on_progress(seconds: float) -> None:
         nonlocal reached
         if int(seconds) > reached:
             reached = int(seconds)
-            print(json.dumps({"seconds": reached}), flush=True)
+            child.tell(seconds=reached)
 
-    options = json.loads(arguments)
     try:
-        try:
-            result = TASKS[task](report, **options)
-        except MemoryError:
-            raise BadInput(f"Decoding this file needs more than {memory_mb} MB.") from None
-        except (av.FFmpegError, OSError) as error:
+        return TASKS[task](on_progress, **options)
+    except (av.FFmpegError, OSError) as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise Busy("The disk is full, so this file could not be decoded.") from None
+        if isinstance(error, av.FFmpegError) and not isinstance(error, MemoryError):
             raise BadInput(f"Decoding this file failed: {error.strerror}.") from None
-        print(json.dumps({"result": result}))
-    except FunnyError as error:
-        print(json.dumps({"error": type(error).__name__, "message": str(error)}))
+        raise
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    child.serve(run, lambda mb: BadInput(f"Decoding this file needs more than {mb} MB."))

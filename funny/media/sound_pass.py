@@ -58,7 +58,7 @@ def list_tracks(path: str) -> dict[str, list[str]]:
 
 
 def extract_sound(
-    report: Callable[[float], None],
+    on_progress: Callable[[float], None],
     *,
     path: str,
     folder: str,
@@ -98,7 +98,7 @@ def extract_sound(
                     picture_end = max(picture_end, end, start + 0.01)
                 else:
                     cues += [(start, end, *_name_and_text(cue)) for cue in walk.decode(packet)]
-            report(max(picture_end, clock.samples / SAMPLE_RATE))
+            on_progress(max(picture_end, clock.samples / SAMPLE_RATE))
 
         duration = max(picture_end, clock.samples / SAMPLE_RATE)
         if duration <= 0:
@@ -132,7 +132,8 @@ def _label(stream: Any) -> str:
     language = None if stream.language == "und" else stream.language
     layout = stream.layout.name if stream.type == "audio" else None
     parts = (stream.metadata.get("title"), language, layout)
-    return ", ".join(filter(None, parts))[:80] or "unnamed"
+    # Bytes that are not UTF-8 come as lone surrogates, which no page or terminal takes.
+    return ", ".join(filter(None, parts)).encode(errors="ignore").decode()[:80] or "unnamed"
 
 
 def _name_and_text(cue: Any) -> tuple[str, str]:

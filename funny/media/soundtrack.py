@@ -7,24 +7,34 @@ import numpy as np
 
 from funny.media.decoded_files import PREVIEW_SAMPLE_RATE
 
+AAC = {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0", "aac_tns": "0"}
+
 
 class SoundTrack:
     def __init__(self, file: Any) -> None:
         self.file, self.samples = file, 0
-        options = {"aac_coder": "fast"}
-        self.stream = file.add_stream("aac", PREVIEW_SAMPLE_RATE, options, layout="stereo")
+        self.stream = file.add_stream("aac", PREVIEW_SAMPLE_RATE, AAC, layout="stereo")
+        self.packets: list[Any] = []  # encoded, and not yet written
 
     def add(self, samples: np.ndarray) -> None:
         """(2, samples), from -1 to 1."""
         if samples.size:
-            block = np.ascontiguousarray(samples.clip(-1, 1), np.float32)
-            frame = av.AudioFrame.from_ndarray(block, "fltp", "stereo")
-            frame.sample_rate, frame.pts = PREVIEW_SAMPLE_RATE, self.samples
-            self.samples += frame.samples
-            self.file.mux(self.stream.encode(frame))
+            self.encode(np.ascontiguousarray(samples.clip(-1, 1), np.float32), "fltp")
+            self.write()
+
+    def encode(self, block: np.ndarray, sample_format: str) -> None:
+        frame = av.AudioFrame.from_ndarray(block, sample_format, "stereo")
+        frame.sample_rate, frame.pts = PREVIEW_SAMPLE_RATE, self.samples
+        self.samples += frame.samples
+        self.packets += self.stream.encode(frame)
+
+    def write(self) -> None:
+        self.file.mux(self.packets)
+        self.packets.clear()
 
     def close(self) -> None:
-        self.file.mux(self.stream.encode(None))
+        self.packets += self.stream.encode(None)
+        self.write()
 
 
 def faded(samples: np.ndarray, rise: float, fall: float) -> np.ndarray:

@@ -24,20 +24,24 @@ from funny.media.writers import Copied, Encoded, Preview, Ticker
 
 FIRST_FRAME_SLACK = 0.25  # seconds; encoders often start the picture a frame or two late
 
-Report = Callable[[float], None]
+OnProgress = Callable[[float], None]
 
 
-def extract_picture(report: Report, *, may_copy: bool, **options: Any) -> dict[str, Any]:
+def extract_picture(on_progress: OnProgress, *, may_copy: bool, **options: Any) -> dict[str, Any]:
     """A track that turns out to be unsound is encoded after all."""
     (Path(options["folder"]) / FRAMES).write_bytes(b"")
     with suppress(av.FFmpegError):
-        if may_copy and writers.can_copy(options["path"]) and not _pass(report, True, **options):
+        if (
+            may_copy
+            and writers.can_copy(options["path"])
+            and not _pass(on_progress, True, **options)
+        ):
             return {"damaged": False}
-    return {"damaged": _pass(report, False, **options)}
+    return {"damaged": _pass(on_progress, False, **options)}
 
 
 def _pass(
-    report: Report,
+    on_progress: OnProgress,
     copy: bool,
     *,
     path: str,
@@ -53,26 +57,26 @@ def _pass(
         frames = stack.enter_context((Path(folder) / FRAMES).open("r+b", buffering=0))
         video: Any = media.picture_stream(container) if picture_end else None
         audio = container.streams[audio_index] if with_preview and audio_index is not None else None
-        walk, seconds, tracks = media.Walk(container, max_minutes), Ticker(1), []
+        walk, seconds, stills = media.Walk(container, max_minutes), Ticker(1), None
         preview = (
             Preview(Path(folder) / PREVIEW, walk, video, audio, copy) if with_preview else None
         )
         if video:
             video.thread_type, video.codec_context.thread_count = "AUTO", writers.THREADS
+        encoded = preview.video if preview and isinstance(preview.video, Encoded) else None
         if video and preview:
-            stills = stack.enter_context(av.open(Path(folder) / STILLS, "w"))
-            tracks = [Encoded(stills, video, Fraction(1))]
-            tracks += [preview.video] if isinstance(preview.video, Encoded) else []
+            file = stack.enter_context(av.open(Path(folder) / STILLS, "w"))
+            stills = Encoded(file, video, Fraction(1))
 
         def hold(frame: av.VideoFrame, until: float) -> None:
             for _ in seconds.until(until):
                 frames.write(_model_frame(frame, writers.pixel_aspect(video)))
-            for track in tracks:
+            for track in filter(None, (stills, encoded)):
                 track.hold(frame, until)
 
         shown, now = None, 0.0
         for packet in walk.packets([video, audio]):
-            if packet.stream is video and len(tracks) < 2:
+            if packet.stream is video and not encoded:  # Only an encoded preview needs every frame.
                 video.codec_context.skip_frame = "DEFAULT" if _is_needed(packet, walk) else "NONREF"
             for frame in walk.decode(packet):
                 if isinstance(frame, av.VideoFrame):
@@ -88,12 +92,12 @@ def _pass(
             if preview and isinstance(preview.video, Copied) and packet.stream is video:
                 preview.video.add(packet)
             # Past the end of the picture, only the sound shows that decoding goes on.
-            heard = preview.samples / PREVIEW_SAMPLE_RATE if preview else 0
-            report(max(now, heard) if now >= picture_end - 1 else now)
+            heard = preview.sound.samples / PREVIEW_SAMPLE_RATE if preview and preview.sound else 0
+            on_progress(max(now, heard) if now >= picture_end - 1 else now)
         if shown:
             hold(shown, picture_end)
-        if tracks:
-            tracks[0].close()
+        if stills:
+            stills.close()
         if preview:
             preview.close()
         return walk.damaged or bool(video and not shown)

@@ -11,9 +11,9 @@ from av.bitstream import BitStreamFilterContext
 from av.video.reformatter import VideoReformatter
 
 from funny.media import container as media
-from funny.media.decoded_files import PREVIEW_SAMPLE_RATE
+from funny.media.decoded_files import PREVIEW_SAMPLE_RATE, PREVIEW_SIDE
+from funny.media.soundtrack import SoundTrack
 
-SIDE = 854  # pixels, the longer side
 MIN_RATE = 10  # a lower average usually hides bursts of frames
 MAX_RATE = 30
 THREADS = 2
@@ -53,7 +53,7 @@ class Encoded:
     def hold(self, frame: av.VideoFrame, until: float) -> None:
         if not self.has_begun:  # Rotation is known only from a frame.
             self.stream.width, self.stream.height = _turned(
-                frame, *fitted(frame, self.aspect, SIDE)
+                frame, *fitted(frame, self.aspect, PREVIEW_SIDE)
             )
         scaled = None
         for tick in self.ticker.until(until):
@@ -105,30 +105,21 @@ class Preview:
     def __init__(self, path: Path, walk: media.Walk, video: Any, audio: Any, copy: bool) -> None:
         self.file = av.open(path, "w", options={"movflags": "faststart"})
         self.clock = media.AudioClock(walk, PREVIEW_SAMPLE_RATE, "stereo")
-        self.samples = 0
-        self.early_sound: list[Any] = []
         self.video = (Copied if copy else Encoded)(self.file, video) if video else None
-        self.audio: Any = None
-        if audio:
-            options = {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0", "aac_tns": "0"}
-            self.audio = self.file.add_stream("aac", PREVIEW_SAMPLE_RATE, options, layout="stereo")
+        self.sound = SoundTrack(self.file) if audio else None
 
     def add_sound(self, frame: av.AudioFrame) -> None:
+        assert self.sound
         for block in self.clock.place(frame):
-            sound = av.AudioFrame.from_ndarray(block, "s16", "stereo")
-            sound.sample_rate, sound.pts = PREVIEW_SAMPLE_RATE, self.samples
-            self.samples += sound.samples
-            self.early_sound += self.audio.encode(sound)
+            self.sound.encode(block, "s16")
         if not self.video or self.video.has_begun:  # Before that, its size is not known.
-            self.file.mux(self.early_sound)
-            self.early_sound.clear()
+            self.sound.write()
 
     def close(self) -> None:
-        self.file.mux(self.early_sound)
         if self.video:
             self.video.close()
-        if self.audio:
-            self.file.mux(self.audio.encode(None))
+        if self.sound:
+            self.sound.close()
         self.file.close()
 
 
