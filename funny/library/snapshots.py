@@ -21,6 +21,8 @@ OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
+STORAGE_VERSION = "v1.0.0"  # of DuckDB's file format, so that users' own tools open a snapshot
+PORTABLE = OFFLINE | {"storage_compatibility_version": STORAGE_VERSION}
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -55,8 +57,8 @@ def writing() -> Iterator[Connection]:
         file = draft / "next.duckdb"
         try:
             if last:
-                shutil.copyfile(last, file)
-            with duckdb.connect(file, config=OFFLINE) as connection:
+                _copy(last, file)
+            with duckdb.connect(file, config=PORTABLE) as connection:
                 if not last:
                     connection.execute(SCHEMA.read_text(encoding="utf-8"))
                     connection.execute("INSERT INTO meta VALUES (?)", [SCHEMA_VERSION])
@@ -75,6 +77,20 @@ def writing() -> Iterator[Connection]:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
         _tidy({media_folder(episode_id) for (episode_id,) in used}, first=not last)
+
+
+def _copy(snapshot: Path, target: Path) -> None:
+    """A file keeps its storage version, so one of another version is copied row by row."""
+    source = shutil.copyfile(snapshot, target.with_name("previous.duckdb"))
+    with duckdb.connect(source, read_only=True, config=OFFLINE) as connection:
+        tags = connection.execute("SELECT tags FROM duckdb_databases() WHERE path IS NOT NULL")
+        version = tags.fetchall()[0][0]["storage_version"]
+    if version.startswith(STORAGE_VERSION):
+        source.rename(target)
+        return
+    with duckdb.connect(target, config=PORTABLE) as connection:
+        connection.execute(f"ATTACH {duckdb.ConstantExpression(str(source))} AS old (READ_ONLY)")
+        connection.execute(f'COPY FROM DATABASE old TO "{target.stem}"')
 
 
 def _snapshots() -> list[Path]:
