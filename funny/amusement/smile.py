@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
 
 import cv2
 import numpy as np
@@ -30,8 +29,8 @@ class SmileDetector:
         self.head = torch.nn.Linear(deep + self.gradients.getDescriptorSize(), 1)
 
     @classmethod
-    def load(cls, checkpoint: str) -> Self:
-        def build(stored: hub.Checkpoint) -> Self:
+    def load(cls, checkpoint: str) -> "SmileDetector":
+        def build(stored: hub.Checkpoint) -> "SmileDetector":
             detector = cls(**stored.config)
             detector.head.load_state_dict(stored.weights)
             return detector
@@ -43,7 +42,7 @@ class SmileDetector:
 
     @torch.no_grad()
     def features(self, faces: Sequence[np.ndarray]) -> Tensor:
-        pixels = normalised_pixels(faces).to(self.model.device, self.model.dtype)
+        pixels = normalised_pixels(faces, self.model).to(self.model.device, self.model.dtype)
         states, parts = self.model(pixels, output_hidden_states=True).hidden_states, []
         for state in (states[layer][:, 1:].float().cpu() for layer in self.layers):
             patches = functional.layer_norm(state, state.shape[-1:]).unflatten(1, (GRID, GRID))

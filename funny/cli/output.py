@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from dataclasses import asdict
 from itertools import chain, count
 from pathlib import Path
@@ -17,6 +17,7 @@ from rich.table import Column, Table
 from funny.core import summary
 from funny.core.errors import BadInput, FunnyError
 from funny.core.figures import Table as Figures
+from funny.core.progress import Stages
 from funny.core.records import Analysis, Progress
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ out = Console(
     markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 160
 )
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
-_status = err.status("")
+_stages = Stages()
 
 
 def for_each(
@@ -39,7 +40,7 @@ def for_each(
     failed = False
     for file in files:
         try:
-            with _status, redirect_stdout(sys.stderr):  # Libraries print too.
+            with closing(_stages), redirect_stdout(sys.stderr):  # Libraries print too.
                 result = run(Path(file))
         except (FunnyError, OSError) as error:
             failed = True
@@ -74,7 +75,7 @@ def free_name(name: str) -> Path:
 
 
 def show_progress(progress: Progress) -> None:
-    _status.update(f"{summary.STAGES[progress.stage]} {progress.fraction:.0%}")
+    _stages.show(summary.STAGES[progress.stage], progress.fraction)
 
 
 def print_json(fields: dict[str, Any]) -> None:
@@ -109,19 +110,22 @@ def print_result(
 
 
 def print_analysis(file: str, analysis: Analysis) -> None:
+    header = ["Time", "Predicted", "Heard", "Line"]
     rows = [
         [
             summary.clock(moment.start),
             f"{moment.score:4.0%}",
-            *["" if moment.llm_score is None else f"{moment.llm_score:4.0%}"] * bool(analysis.llm),
             f"{moment.heard_laugh_seconds:.1f} s" if moment.heard_laugh_seconds else "",
-            f"{moment.speaker}: " * bool(moment.speaker) + summary.words(moment),
+            (f"{moment.speaker}: " if moment.speaker else "") + summary.words(moment),
         ]
         for moment in analysis.moments
     ]
-    header = ["Time", "Predicted", *["LLM"] * bool(analysis.llm), "Heard", "Line"]
     notes = [summary.audience(analysis), *analysis.notes]
-    notes += [f"The LLM is {analysis.llm}."] * bool(analysis.llm)
+    if analysis.llm:
+        header.insert(2, "LLM")
+        for row, moment in zip(rows, analysis.moments, strict=True):
+            row.insert(2, "" if moment.llm_score is None else f"{moment.llm_score:4.0%}")
+        notes.append(f"The LLM is {analysis.llm}.")
     print_result(f"{file} ({summary.clock(analysis.duration)})", header, rows, notes)
 
 

@@ -24,7 +24,7 @@ def scene(files: Files, as_json: AsJson = False) -> None:
             ]
             for one in verdict.objects
         ]
-        notes = [f"Funniness: {verdict.funniness}"] * (verdict.funniness is not None)
+        notes = [] if verdict.funniness is None else [f"Funniness: {verdict.funniness}"]
         header = ("Object", "Incongruity", "More ordinary", "Less ordinary")
         output.print_result(file, header, rows, [*notes, *verdict.notes])
 

@@ -17,6 +17,25 @@ def counter(description: str, total: int) -> tqdm:
     return tqdm(None, description, total, **_style())
 
 
+class Stages:
+    """One bar for work that goes through named stages. It can be used again after `close`."""
+
+    def __init__(self) -> None:
+        self.bar: tqdm | None = None
+
+    def show(self, stage: str, fraction: float) -> None:
+        if self.bar is None:
+            self.bar = tqdm(total=1, bar_format="{l_bar}{bar}| {elapsed}", miniters=0, **_style())
+        self.bar.set_description(stage, refresh=False)
+        self.bar.n = self.bar.last_print_n = fraction  # A new stage starts from 0 again.
+        self.bar.update(0)
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+            self.bar = None
+
+
 def _style() -> dict[str, Any]:
     """In a log file, where a bar cannot redraw itself, it moves twice a minute."""
     seconds = 0.2 if sys.stderr.isatty() else 30

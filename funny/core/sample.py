@@ -27,10 +27,6 @@ class Sketch:
     def request(self) -> Request:
         return Request(FOLDER / f"{self.slug}.mp4", subtitles=FOLDER / f"{self.slug}.srt")
 
-    @property
-    def poster(self) -> Path:
-        return FOLDER / f"{self.slug}.jpg"
-
 
 @cache
 def sketches() -> dict[str, Sketch]:

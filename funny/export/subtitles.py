@@ -1,29 +1,32 @@
 """Subtitles with speakers and laughs, and the laughs as Audacity labels."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+
+from pysubs2 import SSAEvent, SSAFile
 
 from funny.core.records import Analysis
 
 LAUGH = "[audience laughs]"
 # SRT has no escapes, and players obey its tags, so the brackets become their look-alikes.
 _SRT_MARKUP = str.maketrans("<>{}\\", "‹›｛｝＼")
+# pysubs2 would read these two as the start of an ASS tag.
+_ASS_MARKUP = str.maketrans({"{": "&#123;", "\\": "&#92;"})
 
 
 def to_srt(analysis: Analysis) -> str:
-    return "".join(
-        f"{number}\n{_stamp(start, ',')} --> {_stamp(end, ',')}\n"
-        f"{(f'{speaker.upper()}: {text}' if speaker else text).translate(_SRT_MARKUP)}\n\n"
-        for number, (start, end, speaker, text) in enumerate(sorted(_cues(analysis)), 1)
-    )
+    def caption(speaker: str, text: str) -> str:
+        return (f"{speaker.upper()}: {text}" if speaker else text).translate(_SRT_MARKUP)
+
+    return _written(analysis, "srt", caption)
 
 
 def to_vtt(analysis: Analysis) -> str:
-    return "WEBVTT\n\n" + "".join(
-        f"{_stamp(start, '.')} --> {_stamp(end, '.')}\n"
-        f"{f'<v {html.escape(speaker, False)}>' if speaker else ''}{html.escape(text, False)}\n\n"
-        for start, end, speaker, text in sorted(_cues(analysis))
-    )
+    def caption(speaker: str, text: str) -> str:
+        voice = f"<v {html.escape(speaker, False)}>" if speaker else ""
+        return (voice + html.escape(text, False)).translate(_ASS_MARKUP)
+
+    return _written(analysis, "vtt", caption)
 
 
 def to_audacity(analysis: Analysis) -> str:
@@ -39,6 +42,8 @@ def _cues(analysis: Analysis) -> Iterator[tuple[float, float, str, str]]:
         yield laugh.start, laugh.end, "", LAUGH
 
 
-def _stamp(seconds: float, mark: str) -> str:
-    whole, thousandths = divmod(round(seconds * 1000), 1000)
-    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{mark}{thousandths:03}"
+def _written(analysis: Analysis, form: str, caption: Callable[[str, str], str]) -> str:
+    file = SSAFile()
+    for start, end, speaker, text in sorted(_cues(analysis)):
+        file.append(SSAEvent(round(start * 1000), round(end * 1000), caption(speaker, text)))
+    return file.to_string(form)

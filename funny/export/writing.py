@@ -1,6 +1,5 @@
 """`funny export`: analyse once, or open a saved analysis, and write each file whole."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from funny.core.errors import BadInput
 from funny.core.records import Clip, Request
 from funny.export import formats
+from funny.files.atomic import whole_file
 from funny.media.recording import make_preview, temporary_workspace
 from funny.pipeline import saved
 
@@ -29,7 +29,7 @@ def export(
     with temporary_workspace(
         preview=needs_preview or "report" in names, may_copy=True
     ) as workspace:
-        if is_saved and not llm:
+        if is_saved and not llm:  # The pipeline would do the same, after seconds of imports.
             clip = Clip(saved.read_analysis(request.file))
         else:
             from funny.pipeline import analysing
@@ -38,5 +38,5 @@ def export(
         if recording and is_saved:
             clip = replace(clip, preview=make_preview(recording, workspace).preview)
         for name, target in zip(names, targets, strict=True):
-            formats.write(name, clip, draft := workspace.folder / "export", laughter)
-            shutil.move(draft, target)
+            with whole_file(target) as draft:
+                formats.write(name, clip, draft, laughter)

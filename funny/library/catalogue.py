@@ -1,6 +1,7 @@
-"""What each dataset is. A card in datasets/ is the one place that says so."""
+"""What each dataset is. The facts are in datasets/catalogue.toml."""
 
 import re
+import tomllib
 from dataclasses import dataclass
 
 from funny.core.errors import BadInput
@@ -19,20 +20,8 @@ class Card:
 
 
 def catalogue() -> dict[str, Card]:
-    cards = {}
-    for file in sorted(DATASETS.glob("*.md")):
-        text = file.read_text(encoding="utf-8").replace("`", "")
-        facts = dict(re.findall(r"^\| ([^|]+) \| ([^|]+) \|$", text, re.MULTILINE))
-        cards[file.stem] = Card(
-            name=file.stem,
-            title=text.partition("\n")[0].removeprefix("# "),
-            source=facts["Source"],
-            licence=facts["Licence"],
-            public=facts["Public display"] == "Yes",
-            label=facts["Label"].lower(),
-            labelled_by=facts["Labelled by"],
-        )
-    return cards
+    entries = tomllib.loads((DATASETS / "catalogue.toml").read_text(encoding="utf-8"))
+    return {name: Card(name, **facts) for name, facts in entries.items()}
 
 
 def own_card(show: str) -> Card:

@@ -12,7 +12,7 @@ from funny.core.progress import track
 from funny.core.records import Analysis, Request
 from funny.corpora.episodes import Cue, Episode, episode_name, parse_name
 from funny.files.folders import beside, recordings_in
-from funny.library import importers, snapshots, writer
+from funny.library import snapshots, writer
 from funny.library.catalogue import Card, own_card
 from funny.library.reader import Library
 from funny.library.scoring import was_trained_on
@@ -53,7 +53,6 @@ class Outcome:
 def index(folder: Path, show: str, scheduler: str | None = None) -> Outcome:
     card, tasks = own_card(show := " ".join(show.split())), _tasks(folder, show)
     _warn_without_speakers(tasks)
-    importers.ensure()
     stored = Library().rows(
         "SELECT fingerprint FROM stored.episodes WHERE dataset = ?", [card.name]
     )

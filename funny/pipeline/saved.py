@@ -2,11 +2,11 @@
 
 import json
 import shutil
-from dataclasses import astuple
 from pathlib import Path
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 from safetensors.numpy import load_file, save_file
 
 from funny.core.errors import BadInput, LimitExceeded
@@ -21,6 +21,51 @@ MAX_MB = 30
 MAX_SECONDS = 10**7
 
 _FORM = TypeAdapter(Analysis)
+
+# The ranges are kept apart from the records, so that importing those needs no pydantic.
+Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
+Chance = Annotated[float, Field(ge=0, le=1)]
+Change = Annotated[float, Field(ge=-1, le=1)]
+
+
+class _Span(BaseModel):
+    start: Seconds
+    end: Seconds
+
+    @model_validator(mode="after")
+    def runs_forwards(self) -> Self:
+        if self.end < self.start:
+            raise ValueError("It ends before it starts.")
+        return self
+
+
+class _Laugh(_Span):
+    confidence: Chance
+
+
+class _Moment(_Span):
+    window_end: Seconds
+    score: Chance
+    expected_laugh_seconds: Seconds
+    shares: dict[str, Chance]
+    contributions: dict[str, Change]
+    frame_times: list[Seconds]
+    heard_laugh_seconds: Seconds | None
+    llm_score: Chance | None
+
+
+class _Ranges(BaseModel):
+    duration: Seconds
+    threshold: Chance
+    laughter_curve: list[Chance]
+    laughs: list[_Laugh]
+    moments: list[_Moment]
+
+    @model_validator(mode="after")
+    def has_time_to_laugh(self) -> Self:
+        if self.laughs and not self.duration:
+            raise ValueError("It has laughs but no length.")
+        return self
 
 
 def is_saved(file: Path) -> bool:
@@ -47,8 +92,10 @@ def read_analysis(file: Path) -> Analysis:
         raise BadInput(f"{refusal}: {place or 'its text'} is missing or not valid.") from None
     if len(analysis.moments) > (limit := 2 * settings().max_lines):
         raise LimitExceeded(f"{file.name} has more than {limit:,} moments.")
-    if not _in_range(analysis):
-        raise BadInput(f"{refusal}: a time or a score is out of range.")
+    try:
+        _Ranges.model_validate(analysis.to_dict())
+    except ValidationError:
+        raise BadInput(f"{refusal}: a time or a score is out of range.") from None
     return analysis
 
 
@@ -72,20 +119,3 @@ def open_clip(folder: Path) -> Clip:
     rows = range(len(analysis.moments) if stored else 0)
     tokens = tuple(tuple(stored.get(f"{row}.{name}") for name in MODALITIES) for row in rows)
     return Clip(analysis, tokens, folder / PREVIEW if (folder / PREVIEW).exists() else None)
-
-
-def _in_range(analysis: Analysis) -> bool:
-    times, chances = [analysis.duration], [analysis.threshold, *analysis.laughter_curve]
-    for laugh in analysis.laughs:
-        times += [laugh.start, laugh.end - laugh.start]
-        chances.append(laugh.confidence)
-    for m in analysis.moments:
-        times += [m.start, m.end - m.start, m.window_end, m.expected_laugh_seconds]
-        times += [m.heard_laugh_seconds or 0, *m.frame_times]
-        chances += [m.score, m.llm_score or 0, *astuple(m.shares)]
-        chances += map(abs, astuple(m.contributions))
-    return (
-        (analysis.duration > 0 or not analysis.laughs)
-        and all(0 <= time <= MAX_SECONDS for time in times)
-        and all(0 <= chance <= 1 for chance in chances)
-    )

@@ -22,7 +22,7 @@ class ObjectDetector:
         """From left to right."""
         scale = min(SHORT_SIDE / min(image.size), LONG_SIDE / max(image.size))
         size = max(32, round(image.width * scale)), max(32, round(image.height * scale))
-        pixels = normalised_pixels([np.asarray(image.resize(size))])
+        pixels = normalised_pixels([np.asarray(image.resize(size))], self.model)
         output = self.model(pixels.to(self.model.device))
         confidence, labels = output.logits[0].softmax(-1)[:, :-1].max(-1)  # The last is "nothing".
         things = [

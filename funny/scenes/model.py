@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import torch
@@ -52,8 +52,8 @@ class SceneModel(nn.Module):
         self.humour = None if supports is None else Humour(len(names), supports)
 
     @classmethod
-    def load(cls, checkpoint: str) -> Self:
-        def build(stored: hub.Checkpoint) -> Self:
+    def load(cls, checkpoint: str) -> "SceneModel":
+        def build(stored: hub.Checkpoint) -> "SceneModel":
             model = cls(**stored.config)
             model.load_state_dict(stored.weights)
             return model.eval()
