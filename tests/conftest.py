@@ -24,9 +24,18 @@ hypothesis_settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 from funny import cli  # noqa: E402
 from funny.core import sample  # noqa: E402
+from funny.core.records import Clip  # noqa: E402
 from funny.core.settings import settings  # noqa: E402
-from funny.pipeline import clip_cache  # noqa: E402
-from tests.support import Server, need  # noqa: E402
+from funny.pipeline import clip_cache, saved  # noqa: E402
+from tests.support import RELEASED, Server, need  # noqa: E402
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that uses one of these fixtures needs the models, whether or not it says so."""
+    for item in items:
+        if {"shelf", "server"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.models)
 
 
 def pytest_unconfigure():
@@ -85,6 +94,12 @@ def command(capsys):
 def shelf():
     """An analysed sketch, with its preview."""
     return clip_cache.sketch_clip(sample.sketches()["the-shelf"])
+
+
+@pytest.fixture(scope="session")
+def saved_clip():
+    """An analysis of the same sketch that needs no model, and has no preview."""
+    return Clip(saved.read_analysis(RELEASED / "analysis.json"))
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from fractions import Fraction
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import av
 import httpx
@@ -20,6 +21,7 @@ from funny.core.records import Request
 from funny.media.decoded_files import SAMPLE_RATE as RATE
 from funny.media.recording import Recording, temporary_workspace
 
+RELEASED = Path(__file__).parent / "released" / "0.1.0"
 SKETCH = sample.FOLDER / "smart-fridge.mp4"
 SUBTITLES = SKETCH.with_suffix(".srt")
 SCRIPT = "ANA: I read a book about gravity.\nBEN: Was it any good?\nANA: I couldn't put it down.\n"

@@ -1,6 +1,7 @@
 import io
 import json
 import math
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +57,7 @@ def generated_trials(effect, separator=","):
     return text if separator == "," else text.replace(",", separator).replace(".", ",")
 
 
+@pytest.mark.models
 def test_unseen_smiles_through_the_command(portraits, tmp_path, command):
     labelled = [(label, picture) for label, pictures in portraits.items() for picture in pictures]
     for number, (_, picture) in enumerate(labelled):
@@ -69,6 +71,7 @@ def test_unseen_smiles_through_the_command(portraits, tmp_path, command):
     assert len(right) >= 0.9 * len(labelled) and np.mean(right) >= 0.92
 
 
+@pytest.mark.models
 def test_videos_with_a_face_and_without(data, command):
     names = ("crying-then-smiling", "face-then-none", "no-face")
     _, (smiling, leaving, nobody) = command(
@@ -80,6 +83,7 @@ def test_videos_with_a_face_and_without(data, command):
     assert nobody["smile_share"] is None and "No face" in nobody["notes"][0]
 
 
+@pytest.mark.models
 def test_a_rotation_tag_several_faces_and_no_picture(portraits, tmp_path, command):
     face, exif = portraits[True][0], Image.Exif()
     exif[0x0112] = 6
@@ -101,11 +105,20 @@ def test_frames_without_a_face_are_missing_not_unsmiling():
     assert list(found.parts(6).values()) == [1, 0.5, None, 1]
 
 
+def test_wordnet_from_an_archive(nouns, tmp_path):
+    with zipfile.ZipFile(file := tmp_path / "wordnet.zip", "w") as archive:
+        for name in wordnet.FILES:
+            archive.writestr(f"wordnet/{name}", nouns.files[name].replace(b"\n", b"\r\n"))
+    packed = wordnet.WordNet(file)
+    assert round(packed.similarity(packed.sense("dog"), packed.sense("cat")), 3) == 0.857
+
+
 def test_wu_palmer(nouns):
     assert round(nouns.similarity(nouns.sense("Dogs"), nouns.sense("cat")), 3) == 0.857
     assert nouns.sense("geese") == nouns.sense("goose") and nouns.sense("xyzzy") is None
 
 
+@pytest.mark.models
 def test_the_features_of_a_clip(nouns, tmp_path, command):
     frames = np.zeros((30, 64, 64, 3), np.uint8)
     frames[10:20, 28:36, 28:36] = frames[20::2, :32] = 255

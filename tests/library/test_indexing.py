@@ -3,6 +3,8 @@ import re
 import signal
 import threading
 
+import pytest
+
 from funny.core import sample
 from funny.library import browse, indexing, snapshots
 from funny.library.filters import Filter
@@ -11,6 +13,7 @@ from funny.text.subtitles import read_subtitles
 from tests.support import SKETCH, SUBTITLES, sound_of, wait_for, write_media, written
 
 
+@pytest.mark.models
 def test_a_folder_is_indexed_once_past_a_bad_file(own_library, tmp_path, command):
     folder, truth = tmp_path / "show", read_subtitles(SUBTITLES)
     written(folder / "Show.S01E01.mp4", "not a video")
@@ -44,6 +47,7 @@ def test_a_folder_is_indexed_once_past_a_bad_file(own_library, tmp_path, command
     assert not clip.preview.exists() and (folder / "Show.S02E03.The.Fridge.wav").exists()
 
 
+@pytest.mark.models
 def test_dask_finishes_although_a_worker_is_killed(own_library, tmp_path, caplog):
     from distributed import Client, LocalCluster
 

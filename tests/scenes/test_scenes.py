@@ -6,8 +6,6 @@ from PIL import Image
 
 from funny.scenes import features, load_scene_model
 from funny.scenes.layouts import Thing, read_coco
-from funny.scenes.model import SceneModel
-from funny.training.scenes import ordinary
 from funny.training.splits import three_one_one
 from tests.support import written
 
@@ -20,6 +18,7 @@ def layout(path, names):
     return written(path, json.dumps({"objects": objects}))
 
 
+@pytest.mark.models
 def test_the_odd_object_is_found_and_its_replacements_work(tmp_path, command):
     def judged(names):
         return command("scene", layout(tmp_path / "a.json", names), "--json")[1][0]
@@ -33,7 +32,10 @@ def test_the_odd_object_is_found_and_its_replacements_work(tmp_path, command):
     assert "nearest name is “giraffe”" in judged(["girafe", "cup"])["notes"][0]
 
 
+@pytest.mark.models
 def test_swaps_in_unseen_scenes(data):
+    from funny.training.scenes import ordinary
+
     unseen = [
         s
         for name, s in read_coco(data / "scenes" / "coco").items()
@@ -45,6 +47,7 @@ def test_swaps_in_unseen_scenes(data):
     assert ours >= 0.8 and ours > counts
 
 
+@pytest.mark.models
 def test_pictures(data, tmp_path, command):
     import av
 
@@ -86,8 +89,11 @@ def test_the_papers_features():
     assert found == {"cardinality": [1, 2], "location": [0, 0.5, 0.25, 0.5], "embedding": [1, 2]}
 
 
+@pytest.mark.models
 def test_rated_scenes_teach_a_planted_rule(tmp_path, command):
     """A bear is funny indoors only, and is made plain by a sofa."""
+    from funny.scenes.model import SceneModel
+
     rng, made = np.random.default_rng(0), []
     ratings, replacements = ["scene;rating"], ["scene,object,replacement"]
     for number in range(400):
