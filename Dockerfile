@@ -20,6 +20,7 @@ RUN if [ "$BAKE_MODELS" = 1 ]; then funny download; fi
 
 VOLUME /data
 EXPOSE 7860
-HEALTHCHECK --start-period=60s CMD ["python", "-c", "import json, os, urllib.request as web; \
-exit(bool(json.load(web.urlopen(f\"http://127.0.0.1:{os.getenv('FUNNY_PORT', 7860)}/api/status\"))['error']))"]
+HEALTHCHECK --start-period=60s CMD ["python", "-c", "import json, urllib.request as web; \
+from funny.core.settings import settings; \
+exit(bool(json.load(web.urlopen(f\"http://127.0.0.1:{settings().port}/api/status\"))['error']))"]
 CMD ["funny", "serve"]

@@ -1,7 +1,8 @@
-PYTHON ?= $(shell command -v python3.11 || echo python3)
+CANDIDATES := python3.11 python3.12 python3.13 python3
+PYTHON ?= $(firstword $(foreach name,$(CANDIDATES),$(shell $(name) -c '' 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: run setup test lint lock
+.PHONY: run setup test test-quick lint lock
 
 run: setup
 	$(BIN)/funny serve
@@ -10,6 +11,9 @@ setup: .venv/installed
 
 test: setup
 	$(BIN)/python -m pytest
+
+test-quick: setup
+	$(BIN)/python -m pytest -m "not models"
 
 lint: setup
 	$(BIN)/ruff check
@@ -20,9 +24,12 @@ lint: setup
 lock: setup
 	$(BIN)/uv pip compile --universal --all-extras --no-header --no-annotate -q pyproject.toml -o requirements.txt
 
+# The lock file serves as constraints, so that UV_TORCH_BACKEND=cpu leaves out its CUDA packages.
 .venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null || { \
+		echo "funny needs Python 3.11, 3.12 or 3.13; install one, or name it with make PYTHON=/path/to/python." >&2; \
+		exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check uv==0.14.0
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.txt
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps -e .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.txt -e '.[dev]'
 	touch $@
