@@ -4,12 +4,35 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, UploadFile
+from fastapi.openapi.utils import get_openapi
+from pydantic import BaseModel
 
 from funny.core import records
 from funny.llm.prompts import Prompt
-from funny.web.site import Site, task
+from funny.web.site import Services, Site, Task, task
 
-router = APIRouter(prefix="/api")
+VERSION = "1"  # of these routes, not of the package
+
+
+class Refusal(BaseModel):
+    error: str
+
+
+class Status(BaseModel):
+    ready: bool
+    loading: str | None
+    error: str | None
+    running: int
+    waiting: int
+
+
+router = APIRouter(
+    prefix="/api",
+    responses={
+        "4XX": {"model": Refusal, "description": "The request or its upload is refused."},
+        "5XX": {"model": Refusal, "description": "The server is busy, or has failed."},
+    },
+)
 
 Track = Annotated[int | None, Form(ge=0)]
 Flag = Annotated[bool, Form()]
@@ -27,6 +50,7 @@ async def analyze(
     subtitle_track: Track = None,
     llm: Flag = False,
 ) -> Any:
+    """Analyse a recording, subtitles or a script. The answer is the JSON of `funny analyze`."""
     async with task(request, file.filename or "upload") as work:
         extras: list[Path | None] = [
             await work.save(upload, field) if upload else None
@@ -40,31 +64,48 @@ async def analyze(
             audio_track,
             subtitle_track,
         )
-        site.jobs.analyse(work.job, wanted)
-        await work.wait()
-        if llm:
-            site.follow_up.ask(work.job, Prompt())
-            while site.follow_up.state(work.job).fraction is not None:
-                await work.pause()
-        return work.job.clip.analysis.to_dict()
+        return await answer(site, work, wanted, llm=llm)
 
 
 @router.post("/laughs")
 async def laughs(site: Site, request: Request, file: UploadFile, audio_track: Track = None) -> Any:
+    """Find where an audience laughed. The answer is the JSON of `funny laughs`."""
     async with task(request, file.filename or "upload") as work:
         wanted = records.Request(await work.save(file, "file"), audio_track=audio_track)
-        site.jobs.analyse(work.job, wanted, laughs_only=True)
-        await work.wait()
-        return work.job.clip.analysis.to_dict(laughs_only=True)
+        return await answer(site, work, wanted, laughs_only=True)
 
 
 @router.get("/status")
-async def status(site: Site) -> dict[str, bool | int | str | None]:
+async def status(site: Site) -> Status:
+    """Whether the models are ready, and how many jobs there are."""
     jobs = site.jobs
-    return {
-        "ready": not jobs.loading and not jobs.load_error,
-        "loading": jobs.loading,
-        "error": jobs.load_error,
-        "running": len(jobs.queue.running),
-        "waiting": len(jobs.queue.waiting),
-    }
+    return Status(
+        ready=not jobs.loading and not jobs.load_error,
+        loading=jobs.loading,
+        error=jobs.load_error,
+        running=len(jobs.queue.running),
+        waiting=len(jobs.queue.waiting),
+    )
+
+
+def schema() -> Any:
+    """The OpenAPI schema of these routes, without the page's."""
+    return get_openapi(title="funny", version=VERSION, routes=router.routes)
+
+
+async def answer(
+    site: Services,
+    work: Task,
+    wanted: records.Request,
+    *,
+    laughs_only: bool = False,
+    llm: bool = False,
+) -> dict[str, Any]:
+    """Run an analysis in the queue, and give its JSON."""
+    site.jobs.analyse(work.job, wanted, laughs_only=laughs_only)
+    await work.wait()
+    if llm:
+        site.follow_up.ask(work.job, Prompt())
+        while site.follow_up.state(work.job).fraction is not None:
+            await work.pause()
+    return work.job.clip.analysis.to_dict(laughs_only=laughs_only)

@@ -21,7 +21,7 @@ from funny.library import importers
 from funny.library.reader import Library
 from funny.server.background import Background
 from funny.server.jobs import Jobs, for_visitor
-from funny.web import api, guard, page
+from funny.web import api, gradio_api, gradio_files, guard, page
 from funny.web.site import new_site
 from funny.web.tabs import analyse, characters, explore, learn, row, scenes, sql, viewer, why
 
@@ -65,9 +65,12 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.state.site = new_site(jobs, Library(public=public, allowed=allowed))
+    app.add_middleware(gradio_files.OnlyUploads, uploads=uploads)
     app.add_middleware(guard.Guard, background=background, public=public)
     for module in (api, page, analyse, why, explore, row, sql, characters, learn, viewer, scenes):
         app.include_router(module.router)
+    app.add_api_route("/openapi.json", api.schema)
+    app.router.routes.append(gradio_files.ClientUploads(uploads))
     app.add_exception_handler(errors.FunnyError, _refuse)
     app.add_exception_handler(OSError, _refuse)
 
@@ -78,7 +81,7 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
         )
 
     blocks = page.build(jobs, uploads)
-    guard.without_downloads(blocks)
+    gradio_api.add_endpoints(blocks, app.state.site)
     return gr.mount_gradio_app(
         app,
         blocks,

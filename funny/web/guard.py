@@ -3,8 +3,6 @@
 import ipaddress
 import re
 import time
-from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from fastapi.responses import JSONResponse
@@ -84,16 +82,6 @@ class Guard:
         except Busy as error:
             return refusal(503, str(error))
         return None
-
-
-def without_downloads(page: Any) -> None:
-    """Given an address in the place of a file, any Gradio component would fetch it."""
-
-    async def as_it_is(path: str | Path | None) -> str | Path | None:
-        return path
-
-    for block in page.blocks.values():
-        block.async_move_resource_to_block_cache = as_it_is
 
 
 def _names_loopback(headers: Headers) -> bool:

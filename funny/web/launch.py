@@ -19,6 +19,7 @@ UNROUTED = ("192.0.2.1", 9)  # reserved for documentation
 def serve(
     host: str, port: int, certificate: Path | None, key: Path | None, allowed: Sequence[str]
 ) -> None:
+    host = host.strip("[]")  # GRADIO_SERVER_NAME has an IPv6 address in brackets.
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=1024)
@@ -45,8 +46,13 @@ def serve(
 
 
 def announce(host: str, port: int, *, secure: bool, shared: bool) -> None:
-    name = _own_address() if host in EVERYWHERE else f"[{host}]" if ":" in host else host
-    address = f"http{'s' * secure}://{name}:{port}"
+    name = host
+    if host in EVERYWHERE:
+        name = _own_address()
+    elif ":" in host:
+        name = f"[{host}]"
+    scheme = "https" if secure else "http"
+    address = f"{scheme}://{name}:{port}"
     if shared:
         segno.make_qr(address).terminal(compact=True, border=2)
         if not secure:

@@ -5,7 +5,7 @@ import re
 import shutil
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,21 +21,21 @@ POLL_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
-class _Site:
+class Services:
     jobs: Jobs
     follow_up: FollowUp
     library: Library
 
 
-def new_site(jobs: Jobs, library: Library) -> _Site:
-    return _Site(jobs, FollowUp(jobs), library)
+def new_site(jobs: Jobs, library: Library) -> Services:
+    return Services(jobs, FollowUp(jobs), library)
 
 
-async def _site(request: Request) -> _Site:
+async def _site(request: Request) -> Services:
     return request.app.state.site
 
 
-Site = Annotated[_Site, Depends(_site)]
+Site = Annotated[Services, Depends(_site)]
 
 
 async def _job(site: Site, token: str) -> Job:
@@ -57,18 +57,21 @@ async def _moment(job: OwnJob, index: int) -> int:
 MomentIndex = Annotated[int, Depends(_moment)]
 
 
+def harmless_name(name: str | None) -> str:
+    """An upload keeps what it can of its name, since the ending tells text from media."""
+    return re.sub(r"[^\w. -]", "_", name or "")[-50:].lstrip(".") or "upload"
+
+
 class Task:
     """A job that lasts as long as its request, and whose files go with it."""
 
-    def __init__(self, request: Request, jobs: Jobs, job: Job) -> None:
+    def __init__(self, request: Request | None, jobs: Jobs, job: Job) -> None:
         self.request, self.jobs, self.job = request, jobs, job
 
     async def save(self, upload: UploadFile, field: str) -> Path:
-        """The name is kept, in a harmless form, since its ending tells text from media."""
-        name = re.sub(r"[^\w. -]", "_", upload.filename or "")[-50:].lstrip(".")
         if not upload.filename and not upload.size:
             raise BadInput("Choose a file first.")
-        path = self.job.workspace.folder / field / (name or "upload")
+        path = self.job.workspace.folder / field / harmless_name(upload.filename)
         path.parent.mkdir()
         with path.open("wb") as file:
             await asyncio.to_thread(shutil.copyfileobj, upload.file, file)
@@ -91,15 +94,19 @@ class Task:
         return self.job.result
 
     async def pause(self) -> None:
-        if await self.request.is_disconnected():
+        if self.request and await self.request.is_disconnected():
             raise Cancelled("Cancelled.")
         self.job.watched_at = time.monotonic()
         await asyncio.sleep(POLL_SECONDS)
 
 
+def task(request: Request, title: str = "task") -> AbstractAsyncContextManager[Task]:
+    """A task that is cancelled when the request's connection closes."""
+    return open_task(request.app.state.site.jobs, title, request)
+
+
 @asynccontextmanager
-async def task(request: Request, title: str = "task") -> AsyncIterator[Task]:
-    jobs = request.app.state.site.jobs
+async def open_task(jobs: Jobs, title: str, request: Request | None = None) -> AsyncIterator[Task]:
     job = jobs.create(title)
     try:
         yield Task(request, jobs, job)

@@ -16,6 +16,8 @@ from funny.library.reader import Library
 from funny.web import launch
 from tests.support import SCRIPT, SKETCH, SUBTITLES, Server, mock_server, need, wait_for, written
 
+pytestmark = pytest.mark.models
+
 
 def analyse(server, name, content, **fields):
     return server.http.post("/api/analyze", files={"file": (name, content)}, data=fields)
