@@ -1,11 +1,12 @@
 """Every setting and limit. Each is read from the variable FUNNY_<NAME>."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import AliasChoices, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from funny.core.errors import FunnyError
@@ -38,9 +39,14 @@ class Settings(BaseSettings):
     background_scoring: bool = True
     github_url: str = "https://github.com"
 
-    host: str = "127.0.0.1"
-    port: int = 7860
-    public: bool = False
+    host: str = Field(
+        "127.0.0.1", validation_alias=AliasChoices("FUNNY_HOST", "GRADIO_SERVER_NAME")
+    )
+    port: int = Field(
+        7860, ge=0, le=65535, validation_alias=AliasChoices("FUNNY_PORT", "GRADIO_SERVER_PORT")
+    )
+    # Hugging Face sets SPACE_ID in every Space.
+    public: bool = Field(default_factory=lambda: bool(os.getenv("SPACE_ID")))
     allowed_datasets: str = ""
     keep_minutes: PositiveFloat = 60
     grace_minutes: PositiveFloat = 5
@@ -69,4 +75,7 @@ def settings() -> Settings:
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        raise FunnyError(f"FUNNY_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
+        name = "FUNNY_" + str(first["loc"][0]).upper().removeprefix("FUNNY_")
+        if name == "FUNNY_PORT" and not os.getenv(name):
+            name = "GRADIO_SERVER_PORT"
+        raise FunnyError(f"{name}: {first['msg']}.") from None

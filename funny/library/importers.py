@@ -32,10 +32,16 @@ ON_GITHUB = {
     "mustard": "soujanyaporia/MUStARD/raw/b34b5134beeec42a36cdac79330637de9cc9894e"
     "/data/sarcasm_data.json",
 }
+HUB = "https://huggingface.co"
 MUSTARD_CLIPS = (
     "datasets/MichiganNLP/MUStARD/resolve/c1f7c88cf6caa9beb67a5b8550436e20a911bace"
     "/mmsd_raw_data.zip"
 )
+# As the Hub states it. The downloads from GitHub are pinned by their commits alone, since
+# GitHub does not promise that a commit's archive keeps its bytes.
+SHA256 = {
+    f"{HUB}/{MUSTARD_CLIPS}": "a2e68c48b7d13c66af98900dc5119b54b3b0bf962c228d99069cb0930c3880d5"
+}
 MUSTARD_SHOWS = {"BBT": "The Big Bang Theory", "GOLDENGIRLS": "The Golden Girls"}
 
 
@@ -45,8 +51,9 @@ def ensure() -> Path:
         if settings().read_only_library:
             raise FunnyError(f"There is no library in {snapshots.folder()}, and it is read-only.")
         with snapshots.writing() as connection:
-            for name in () if snapshots.current() else AT_FIRST_START:
-                _replace(connection, catalogue()[name], READERS[name](()))
+            if not snapshots.current():  # Another process may have built it while we waited.
+                for name in AT_FIRST_START:
+                    _replace(connection, catalogue()[name], READERS[name](()))
     return snapshots.current() or ensure()
 
 
@@ -84,8 +91,11 @@ def _replace(connection: snapshots.Connection, card: Card, entries: Iterable[Ent
 def _download(name: str) -> list[Path]:
     addresses = [f"{settings().github_url}/{ON_GITHUB[name]}"] if name in ON_GITHUB else []
     if name == "mustard":
-        addresses.append(f"{os.getenv('HF_ENDPOINT', 'https://huggingface.co')}/{MUSTARD_CLIPS}")
-    return [fetch_file(address, address.rpartition("/")[2]) for address in addresses]
+        addresses.append(f"{os.getenv('HF_ENDPOINT', HUB)}/{MUSTARD_CLIPS}")
+    return [
+        fetch_file(address, address.rpartition("/")[2], SHA256.get(address))
+        for address in addresses
+    ]
 
 
 def _sample(_: Sequence[Path]) -> Iterator[Entry]:

@@ -1,5 +1,7 @@
 """Where the models run, and in what precision."""
 
+import logging
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TypeVar
@@ -11,16 +13,35 @@ from funny.core.settings import settings
 
 BATCH = {"cpu": 16, "cuda": 64}
 
+log = logging.getLogger(__name__)
+
 T = TypeVar("T")
 U = TypeVar("U")
 
 
 @cache
 def device() -> torch.device:
-    wanted, present = settings().device, torch.cuda.is_available()
-    if wanted == "cuda" and not present:
-        raise FunnyError("FUNNY_DEVICE is cuda, but PyTorch finds no CUDA device.")
-    return torch.device("cuda" if present and wanted != "cpu" else "cpu")
+    wanted = settings().device
+    if wanted == "cpu":
+        return torch.device("cpu")
+    if not torch.cuda.is_available():
+        if wanted == "cuda":
+            raise FunnyError("FUNNY_DEVICE is cuda, but PyTorch finds no CUDA device.")
+        return torch.device("cpu")
+    if _gpu_is_too_old():
+        problem = f"{torch.cuda.get_device_name()} is too old for PyTorch {torch.__version__}"
+        if wanted == "cuda":
+            raise FunnyError(f"FUNNY_DEVICE is cuda, but {problem}.")
+        log.warning("The GPU %s, so the models run on the CPU.", problem)
+        return torch.device("cpu")
+    return torch.device("cuda")
+
+
+def _gpu_is_too_old() -> bool:
+    """PyTorch lists such a GPU as available, and then fails at its first operation."""
+    built_for = re.findall(r"sm_(\d+)", " ".join(torch.cuda.get_arch_list()))
+    major, minor = torch.cuda.get_device_capability()
+    return 10 * major + minor < min(map(int, built_for), default=0)
 
 
 @cache
@@ -29,6 +50,7 @@ def encoder_dtype() -> torch.dtype:
     if device().type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if native else torch.float16
+    # PyTorch 2.8 has no public test: `get_cpu_capability` says AVX512 with or without bfloat16.
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 

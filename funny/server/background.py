@@ -30,9 +30,10 @@ class Background:
     def _run(self) -> None:
         self.jobs.load_models(self.stop)
         try:
-            for sketch in () if self.jobs.load_error else sample.sketches().values():
-                with self.jobs.queue.when_idle(self.stop):
-                    clip_cache.sketch_clip(sketch, self.stop)
+            if not self.jobs.load_error:
+                for sketch in sample.sketches().values():
+                    with self.jobs.queue.when_idle(self.stop):
+                        clip_cache.sketch_clip(sketch, self.stop)
             wanted = settings().background_scoring and not settings().read_only_library
             while wanted and not self.stop.is_set():
                 if not self.jobs.load_error:

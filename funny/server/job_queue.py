@@ -25,7 +25,8 @@ class Ticket:
 
     @property
     def level(self) -> int:
-        return int(self.served // QUANTUM_SECONDS) + self.is_long
+        level = int(self.served // QUANTUM_SECONDS)
+        return level + 1 if self.is_long else level
 
 
 class Queue:

@@ -117,7 +117,10 @@ class Jobs:
                     job.ticket.is_long = step.clip.analysis.duration > LONG_SECONDS
                     if step.stage != "done":
                         self.queue.give_way(job.ticket)
-            self.load_error = None
+            if self.load_error and not self.loading:  # The cause may have gone.
+                threading.Thread(
+                    target=self.load_models, args=[threading.Event()], daemon=True
+                ).start()
 
         self.start(job, work)
 
@@ -145,11 +148,18 @@ class Jobs:
             for number, (name, load) in enumerate(LOADERS.items(), 1):
                 self.loading = f"{name} ({number} of {len(LOADERS)})"
                 in_turn(load, stop)
+            self.load_error = None
         except Cancelled:
             pass
         except FunnyError as error:
             self.load_error = str(error)
             log.error("%s", error)
+        except Exception as error:
+            self.load_error = (
+                f"Loading {self.loading} failed ({type(error).__name__}); "
+                "the server's log has the details."
+            )
+            log.exception("Loading %s failed", self.loading)
         finally:
             self.loading = None
 

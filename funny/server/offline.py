@@ -21,10 +21,10 @@ def prepare() -> None:
         in_turn(load)
     fetch(chosen.scenes_checkpoint)
     in_turn(load_smile_detector)
-    for name in [chosen.align_model, chosen.object_model] + [chosen.llm_model] * (
-        not chosen.llm_url
-    ):
-        fetch(name)
+    fetch(chosen.align_model)
+    fetch(chosen.object_model)
+    if not chosen.llm_url:
+        fetch(chosen.llm_model)
     importers.ensure()
     for sketch in sample.sketches().values():
         clip_cache.sketch_clip(sketch)

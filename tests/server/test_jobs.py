@@ -91,3 +91,17 @@ def test_a_failure_costs_one_job_and_names_no_path(jobs, error, words):
     message = str(finished(jobs, fail).error)
     assert words in message and "secret" not in message
     assert finished(jobs, lambda: 1).result == 1
+
+
+def test_any_failure_to_load_a_model_is_kept_for_the_status(jobs, monkeypatch):
+    def load():
+        raise RuntimeError("/secret")
+
+    monkeypatch.setattr("funny.server.jobs.import_in_turn", lambda _: None)
+    monkeypatch.setattr("funny.server.jobs.LOADERS", {"the text model": load})
+    jobs.load_models(threading.Event())
+    assert jobs.loading is None and "the text model" in jobs.load_error
+    assert "RuntimeError" in jobs.load_error and "secret" not in jobs.load_error
+    monkeypatch.setattr("funny.server.jobs.LOADERS", {"the text model": lambda: None})
+    jobs.load_models(threading.Event())
+    assert jobs.load_error is None
