@@ -40,10 +40,13 @@ class Settings(BaseSettings):
     github_url: str = "https://github.com"
 
     host: str = Field(
-        "127.0.0.1", validation_alias=AliasChoices("FUNNY_HOST", "GRADIO_SERVER_NAME")
+        default="127.0.0.1", validation_alias=AliasChoices("FUNNY_HOST", "GRADIO_SERVER_NAME")
     )
     port: int = Field(
-        7860, ge=0, le=65535, validation_alias=AliasChoices("FUNNY_PORT", "GRADIO_SERVER_PORT")
+        default=7860,
+        ge=0,
+        le=65535,
+        validation_alias=AliasChoices("FUNNY_PORT", "GRADIO_SERVER_PORT"),
     )
     # Hugging Face sets SPACE_ID in every Space.
     public: bool = Field(default_factory=lambda: bool(os.getenv("SPACE_ID")))

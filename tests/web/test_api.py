@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from gradio_client import Client, handle_file
 
 from funny.library import browse
 from funny.library.filters import Filter
@@ -33,6 +34,14 @@ def test_the_api_gives_what_the_command_does(server, command):
     assert all(
         m["llm_score"] for m in analyse(server, "a.txt", SCRIPT, llm="true").json()["moments"]
     )
+
+
+def test_gradio_client_gets_what_the_api_gives(server, tmp_path):
+    client = Client(server.url, verbose=False)
+    file = handle_file(written(tmp_path / "a.txt", SCRIPT))
+    answer = client.predict(file=file, api_name="/analyze")
+    client.close()
+    assert len(answer["moments"]) == 3 and answer == analyse(server, "a.txt", SCRIPT).json()
 
 
 def test_bad_input_gets_a_sentence_and_the_server_goes_on(server, configure):

@@ -13,7 +13,6 @@ from funny.server.jobs import Jobs
 from funny.web import application
 from tests.support import Server, mock_server, wait_for, written
 
-
 pytestmark = pytest.mark.models  # for the server
 
 
