@@ -136,6 +136,7 @@ def test_the_features_of_a_clip(nouns, tmp_path, command):
     )
 
 
+@pytest.mark.models  # It fits many of its own.
 def test_a_planted_effect_is_found_where_it_was_planted(tmp_path):
     done = study.run(read_trials([written(tmp_path / "a.csv", generated_trials(1))]), QUICK)
     assert {result.bin: result.significant for result in done.bins} == {"start": False, "end": True}
@@ -147,6 +148,7 @@ def test_a_planted_effect_is_found_where_it_was_planted(tmp_path):
     assert np.sum(done.bins[1].confusion, axis=1).tolist() == [72] * 3
 
 
+@pytest.mark.models  # It fits many of its own.
 def test_without_an_effect_nothing_is_found(tmp_path, command):
     file = written(tmp_path / "a.csv", "My study\n\n" + generated_trials(0, ";"), "cp1252")
     options = ["--permutations", 19, "--candidates", 1, "-o", tmp_path / "a.html", "--json"]
@@ -160,6 +162,7 @@ def test_a_row_of_totals_is_no_participant(tmp_path):
     assert len(set(read_trials([file]).participants)) == 12
 
 
+@pytest.mark.models  # It fits many of its own.
 def test_real_viewers_can_be_decoded_but_not_with_shuffled_labels(data):
     trials = read_trials(sorted((data / "viewers").glob("*.tsv")))
     assert len(trials.labels) == 960 and study.run(trials, QUICK).bins[0].significant

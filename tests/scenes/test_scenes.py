@@ -62,6 +62,7 @@ def test_pictures(data, tmp_path, command):
     assert blank["objects"] == [] and blank["notes"] == ["No objects were found."]
 
 
+@pytest.mark.models
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
@@ -75,6 +76,7 @@ def test_bad_input_names_its_cause(tmp_path, command, name, content, words):
     assert words in command("scene", written(tmp_path / name, content), "--json")[1][0]["error"]
 
 
+@pytest.mark.models
 def test_a_picture_past_the_limit_is_refused(tmp_path, command, configure):
     configure(max_picture_megapixels=1)
     Image.new("1", (2000, 1000)).save(tmp_path / "a.png")
