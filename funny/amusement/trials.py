@@ -18,6 +18,7 @@ from funny.files.textfile import read_text
 PARTICIPANT = ("participant", "participant_id", "subject", "subject_id", "private_id")
 OUTCOME = ("rating", "funniness", "class", "valence")
 FACE = re.compile(r"smile(?:_share)?|au0?6(?:_[rc])?|au12(?:_[rc])?")
+PERCENT_SMILE = re.compile(r"(?:%|percent|pct)_?smile|smile_?\(?(?:%|percent|pct)\)?")
 CLIP = ("movement", "saliency", "wu_palmer", "semantic_distance", "ngd")
 MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a"}
 SUMMARY_ROWS = {"total", "sum", "mean", "average"}
@@ -60,9 +61,9 @@ def read_trials(
     what = (column_name(outcome),) if outcome else OUTCOME
     every = [trial for file in files for trial in _read(file, who, what)]
     trials = [trial for trial in every if trial.outcome not in MISSING]
-    notes = [f"{len(every) - len(trials)} trials have no rating, and are left out."] * (
-        trials != every
-    )
+    notes = []
+    if unrated := len(every) - len(trials):
+        notes.append(f"{unrated} trials have no rating, and are left out.")
     participants = np.array([trial.participant for trial in trials])
     if (count := len(set(participants))) < MIN_PARTICIPANTS:
         raise BadInput(
@@ -87,7 +88,7 @@ def read_trials(
 
 def _read(file: Path, who: Sequence[str], what: Sequence[str]) -> list[_Trial]:
     trials: dict[object, _Trial] = {}
-    for where, row in read_table(file, [who, what]):
+    for where, row in read_table(file, [who, what], _is_used):
         participant, outcome = (
             _plain(next(row[n] for n in names if n in row)) for names in (who, what)
         )
@@ -102,17 +103,33 @@ def _read(file: Path, who: Sequence[str], what: Sequence[str]) -> list[_Trial]:
         trial = trials.setdefault(key, _Trial(participant, outcome, order, where))
         if part in trial.bins or outcome != trial.outcome:
             raise BadInput(f"{where} repeats or contradicts trial {order} of {trial.where}.")
-        values = {
-            name: number(cell.removesuffix("%"), where) / (100 if cell.endswith("%") else 1)
-            for name, cell in row.items()
-            if (FACE.fullmatch(name) or name in CLIP) and cell.casefold() not in MISSING
-        }
+        values = _features(row, where)
         if row.get("reaction"):
             measured = _reaction(file.parent / row["reaction"].replace("\\", "/"))
             trial.bins |= {name: values | found for name, found in measured.items()}
         elif "reaction" not in row:
             trial.bins[part] = values
     return list(trials.values())
+
+
+def _is_used(column: str) -> bool:
+    return _is_feature(column) or column in ("trial", "bin", "reaction", "success")
+
+
+def _is_feature(column: str) -> bool:
+    return bool(FACE.fullmatch(column) or PERCENT_SMILE.fullmatch(column)) or column in CLIP
+
+
+def _features(row: Mapping[str, str], where: str) -> dict[str, float]:
+    values = {}
+    for name, cell in row.items():
+        if _is_feature(name) and cell.casefold() not in MISSING:
+            percent_column = PERCENT_SMILE.fullmatch(name)
+            value = number(cell.removesuffix("%"), where)
+            if percent_column or cell.endswith("%"):
+                value /= 100
+            values["smile" if percent_column else name] = value
+    return values
 
 
 def _reaction(file: Path) -> Bins:
@@ -125,7 +142,7 @@ def _reaction(file: Path) -> Bins:
         except (ValueError, LookupError, TypeError):
             raise BadInput(f"{file.name} is not the output of `funny smile --json`.") from None
         return {n: {} if (share := shares[n]) is None else {"smile": share} for n in THIRDS}
-    for where, row in read_table(file, ["timestamp", ("au12_r", "au12_c", "au12")]):
+    for where, row in read_table(file, ["timestamp", ("au12_r", "au12_c", "au12")], _is_used):
         has_face = number(row.get("success", "1"), where)
         units = {
             n: number(cell, where) for n, cell in row.items() if has_face and FACE.fullmatch(n)

@@ -4,7 +4,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -18,10 +19,13 @@ MAX_MB = 500
 Row = tuple[str, dict[str, str]]  # where it stands, for messages, and its cells by column
 
 
-def read_table(path: Path, required: Sequence[str | Sequence[str]]) -> list[Row]:
+def read_table(
+    path: Path, required: Sequence[str | Sequence[str]], used: Callable[[str], object] | None = None
+) -> list[Row]:
     """The rows under the header that has the required columns, whose names are in lower case.
 
-    A required column may be given as several names, any of which will do.
+    A required column may be given as several names, any of which will do. If `used` says
+    which other columns the caller reads, the rest may share a name, as OpenFace's x_0 and X_0 do.
     """
     wanted = [[names] if isinstance(names, str) else names for names in required]
     text = read_text(path, MAX_MB)
@@ -42,14 +46,18 @@ def read_table(path: Path, required: Sequence[str | Sequence[str]]) -> list[Row]
     names = [column_name(cell) for cell in header]
     if missing := [" or ".join(either) for either in wanted if set(names).isdisjoint(either)]:
         raise BadInput(f"{path.name} has no column named {', and none named '.join(missing)}.")
-    if twice := [name for name in names if name and names.count(name) > 1]:
-        raise BadInput(f"{path.name} has two columns named {twice[0]}.")
+    if twice := [name for name, count in Counter(names).items() if name and count > 1]:
+        if used:
+            twice = [name for name in twice if used(name) or any(name in x for x in wanted)]
+        if twice:
+            raise BadInput(f"{path.name} has two columns named {twice[0]}.")
     table = []
     for line, row in rows:
         where = f"{path.name}, line {line}"
         if any(row[len(names) :]):
             raise BadInput(f"{where} has more cells than the header; is a separator unquoted?")
-        if [column_name(cell) for cell in row] != names:  # Joined files repeat the header.
+        # Joined files repeat the header.
+        if column_name(row[0]) != names[0] or list(map(column_name, row)) != names:
             table.append((where, dict(zip(names, row + [""] * len(names), strict=False))))
     return table
 

@@ -1,7 +1,9 @@
-"""Separate the words that were said from what transcribers write around them."""
+"""Separate the words that were said from what transcribers write around them in a corpus.
+
+Every bracket is a caption here. A user's own text may hold asides, and goes through `speech`.
+"""
 
 import re
-from collections.abc import Sequence
 
 _MARKUP = re.compile(r"</?(?:[ibu]|font)\b[^<>]*>", re.IGNORECASE)
 _CAPTION = r"(?:\([^()]*\)|\[[^\[\]]*\]|\*\s?(?i:laugh|chuckl|applau|cheer)[^*]*\*)"
@@ -10,6 +12,8 @@ _CAPTION_AND_DASHES = re.compile(rf"(?:(?:--?|[–—]) ?)?{_CAPTION}(?: ?(?:--|
 _BARE_CAPTION = re.compile(r"(?:AUDIENCE |CROWD )?(?:LAUGHTER|LAUGHS|LAUGHING|APPLAUSE)\b\.?")
 _NAME = r"[^\W\d_][\w.'’&-]*"
 _SPEAKER = re.compile(rf"({_NAME}(?: (?:{_NAME}|#?\d+|&)){{0,2}}) ?:(?!//|\d) ?(.*)")
+
+_INITIALS = re.compile(r"(?!MRS?$|MS$|DR$|ST$|[JS]R$|LT$|SGT$)[B-DF-HJ-NP-TV-XZ]{2,3}|[AEO]J")
 
 
 def spoken_text(text: str) -> str:
@@ -36,16 +40,15 @@ def without_tags(text: str) -> str:
     return split_speaker(spoken_text(text).lstrip("- "), capitals_only=True)[1]
 
 
-def names_speakers(rows: Sequence[str]) -> bool:
-    """Whether so many rows look tagged that "Monica:" is a name even without capitals."""
-    tagged = sum(split_speaker(row, capitals_only=False)[0] is not None for row in rows)
-    return tagged >= 0.3 * len(rows)
-
-
 def display_name(name: str) -> str:
-    """One spelling for MONICA, monica and Monica; McCoy stays as it is."""
+    """One spelling for MONICA, monica and Monica; McCoy and JD stay as they are."""
     name = " ".join(name.split())
-    return name.title() if name.isupper() or name.islower() else name
+    if not name.isupper() and not name.islower():
+        return name
+    words = (word if _INITIALS.fullmatch(word) else word.title() for word in name.split())
+    return re.sub(
+        r"(?<=\w['’])S\b|(?<=\d)(?:St|Nd|Rd|Th)\b", lambda x: x[0].lower(), " ".join(words)
+    )
 
 
 def plain_words(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """One name for each character, however a script or a corpus spells it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from funny.text.captions import display_name
@@ -32,10 +32,15 @@ def canonical_names(
     full = [name for name, _ in (lines + words).most_common() if _is_full_name(name)]
     short = [key for key in spellings if len(key) == ABBREVIATION]
     # Only a writer who drops vowels also cuts names short; elsewhere Jack is not Jackie.
-    if squeezed := {key: n for key in short for n in reversed(full) if key == _squeezed(n)}:
+    squeezed = {_squeezed(name): name for name in reversed(full)}
+    if not squeezed.keys().isdisjoint(short):
+        by_start = defaultdict(list)
+        for name in full:
+            by_start[_key(name)[:ABBREVIATION]].append(name)
         for key in short:
-            longer = (name for name in full if _key(name).startswith(key))
-            meant = (n for n in longer if words[n] or lines[n] > COMMONER * lines[shown[key]])
+            meant = (
+                n for n in by_start[key] if words[n] or lines[n] > COMMONER * lines[shown[key]]
+            )
             shown[key] = squeezed.get(key) or next(meant, shown[key])
     return {name: shown.get(_key(name or "")) for name in counts}
 

@@ -17,8 +17,7 @@ from funny.corpora.speeches import marked_cues
 from funny.files.tables import read_table, seconds
 from funny.scenes.layouts import parse_layout
 from funny.text.captions import spoken_text
-from funny.text.inputs import read_texts
-from funny.text.script import parse_script
+from funny.text.inputs import read_pasted, read_texts
 from funny.text.subtitles import parse_subtitles, read_subtitles
 from tests.support import SCRIPT, written
 
@@ -114,7 +113,7 @@ def test_a_caption_and_its_dashes_never_reach_the_model(text):
     ids=["plain", "directions", "name alone", "html"],
 )
 def test_every_style_of_script_reads_alike(text):
-    assert [(line.speaker, line.text) for line in parse_script(text)] == [
+    assert [(line.speaker, line.text) for line in read_pasted(text).lines] == [
         ("Ana", "I read a book about gravity."),
         ("Ben", "Was it any good?"),
         ("Ana", "I couldn't put it down."),
@@ -136,8 +135,10 @@ def test_any_text_gives_ordered_lines_or_a_message(text):
         lines = parse_subtitles(text, "a")
         assert all(line.text and 0 <= line.start <= line.end for line in lines)
         assert all(a.start <= b.start for a, b in pairwise(lines))
-    lines = parse_script(text)
-    assert all(line.text for line in lines) and all(a.end <= b.start for a, b in pairwise(lines))
+    with suppress(FunnyError):
+        reading = read_pasted(text)
+        assert all(line.text for line in reading.lines)
+        assert reading.timed or all(a.end <= b.start for a, b in pairwise(reading.lines))
     assert all(cue.text for cue in (*parse_episode(text), *marked_cues(text)))
 
 

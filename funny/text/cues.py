@@ -1,0 +1,124 @@
+"""Timed cues to lines: one line a cue, or one for each speaker where it has several."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, pairwise
+
+from funny.core.records import Line
+from funny.text.captions import display_name
+from funny.text.labels import Label, find_labels, stands_alone
+from funny.text.reading import LeftOut, Unspoken
+from funny.text.speech import BARE_CAPTION, speech_in
+
+ROLLING_SHARE = 0.5  # of the cues, which open with the end of the cue before
+MAX_ROLLED_ROWS = 4
+
+_DASH = re.compile(r"^(?:[-–—](?![-\d])|>>+)\s*")
+_DASH_IN_ROW = re.compile(r"(?<=[.?!\])]) (?=[-–—] ?[A-Z\[(])| (?=>>)")
+
+
+@dataclass(frozen=True)
+class Row:
+    text: str
+    speaker: str | None = None  # where the format itself names one
+
+
+@dataclass(frozen=True)
+class Cue:
+    start: float
+    end: float
+    rows: tuple[Row, ...]
+
+
+def lines_from_cues(cues: Sequence[Cue], left_out: LeftOut) -> list[Line]:
+    lines = []
+    for cue, turns in turns_in(cues, left_out):
+        lines += spread(turns, cue.start, cue.end)
+    return sorted(lines, key=lambda line: line.start)
+
+
+def turns_in(cues: Sequence[Cue], left_out: LeftOut) -> Iterator[tuple[Cue, list[Row]]]:
+    """Each cue with the spoken words of each of its speakers."""
+    cues = [replace(cue, rows=tuple(_split_rows(cue))) for cue in cues]
+    rows = [row for cue in cues for row in cue.rows]
+    labels = iter(find_labels([_DASH.sub("", row.text) for row in rows]))
+    in_capitals = 2 * sum(row.text.isupper() for row in rows) > len(rows)
+    for cue in cues:
+        turns = _turns(cue.rows, list(islice(labels, len(cue.rows))), in_capitals, left_out)
+        spoken = (Row(speech_in(x.text, left_out, directed=True), x.speaker) for x in turns)
+        yield cue, [turn for turn in spoken if turn.text]
+
+
+def spread(parts: Sequence[Row], start: float, end: float) -> Iterator[Line]:
+    """Share the time among the parts by their lengths."""
+    start = max(0, start)
+    pace = max(0, end - start) / max(1, sum(len(part.text) for part in parts))
+    for part in parts:
+        end = start + pace * len(part.text)
+        yield Line(round(start, 3), round(end, 3), part.text, part.speaker)
+        start = end
+
+
+def unrolled(cues: Sequence[Cue]) -> list[Cue]:
+    """Automatic captions roll: each cue opens with the last rows of the one before."""
+    cues = [cue for cue in cues if cue.rows]
+    repeats = [_repeated_rows(before, cue) for before, cue in pairwise(cues)]
+    # People repeat themselves too, but in cues of their own.
+    adds = any(0 < count < len(cue.rows) for count, cue in zip(repeats, cues[1:], strict=True))
+    if not adds or sum(map(bool, repeats)) < max(2, ROLLING_SHARE * len(repeats)):
+        return cues
+    return [replace(cue, rows=cue.rows[n:]) for cue, n in zip(cues, [0, *repeats], strict=True)]
+
+
+def with_names_from_first_rows(cues: Sequence[Cue]) -> list[Cue]:
+    """Meeting transcripts may open every cue with a row that holds only the speaker's name."""
+    names = [cue.rows[0].text for cue in cues if len(cue.rows) > 1]
+    counts = Counter(filter(stands_alone, names))
+    if counts.total() < max(2, 0.9 * len(cues)):
+        return list(cues)
+    rests = [cue.rows[1].text for cue in cues if len(cue.rows) > 1]
+    if len(counts) == len(names) and any(x.isupper() or x[:1].islower() for x in rests):
+        return list(cues)
+    return [
+        replace(cue, rows=tuple(Row(row.text, cue.rows[0].text) for row in cue.rows[1:]))
+        if len(cue.rows) > 1 and cue.rows[0].text in counts
+        else cue
+        for cue in cues
+    ]
+
+
+def _repeated_rows(before: Cue, cue: Cue) -> int:
+    if cue.start - before.end > 0.5 and len(cue.rows) == 1:
+        return 0
+    most = min(len(before.rows), len(cue.rows), MAX_ROLLED_ROWS)
+    return next((n for n in range(most, 0, -1) if before.rows[-n:] == cue.rows[:n]), 0)
+
+
+def _split_rows(cue: Cue) -> Iterator[Row]:
+    for row in cue.rows:
+        for part in _DASH_IN_ROW.split(" ".join(row.text.split())):
+            if part:
+                yield Row(part, row.speaker and display_name(row.speaker))
+
+
+def _turns(
+    rows: Sequence[Row], labels: Sequence[Label | None], in_capitals: bool, left_out: LeftOut
+) -> list[Row]:
+    turns: list[tuple[str | None, list[str]]] = []
+    for (before, row), label in zip(pairwise(chain([None], rows)), labels, strict=True):
+        assert row
+        text, dashes = _DASH.subn("", row.text)
+        new_voice = before is None or row.speaker != before.speaker
+        speaker = row.speaker if new_voice else None
+        if label and (not row.speaker or label.name.casefold() == row.speaker.casefold()):
+            left_out.add(Unspoken.CAPTION, label.remark)
+            speaker, text = display_name(label.name), label.words
+        elif not in_capitals and BARE_CAPTION.fullmatch(text):
+            left_out.add(Unspoken.CAPTION, text)
+            text = ""
+        if speaker or dashes or new_voice:
+            turns.append((speaker, []))
+        turns[-1][1].append(text)
+    return [Row(" ".join(parts), speaker) for speaker, parts in turns]
