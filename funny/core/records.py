@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 MODALITIES = ("audio", "vision", "text")
 FORMAT_VERSION = 1  # of an Analysis as JSON
 CURVE_RATE = 10  # points of the laughter curve per second
+HEARD_FIELDS = ("file", "duration", "notes", "laughs", "applause", "laughter_curve")
 PASTED = "The pasted text"  # its name in messages and results
 
 LinesFrom = Literal["transcript", "subtitles", "script"]
@@ -29,11 +30,23 @@ class Request:
     subtitle_track: int | None = None
     text: str | None = None  # in place of the file's content; `file` is then only a name
     script_text: str | None = None  # in place of `script`
+    language: str | None = None  # a code such as "en"; None lets Whisper tell
+    whisper: str | None = None  # the size of the model that transcribes; None is the default
+    audience: bool = False  # the user says that there was one, even if it never laughs
 
     @classmethod
     def of_text(cls, text: str, **others: Any) -> Self:
         """Pasted text of any kind: a joke, a script, a transcript or subtitles."""
         return cls(Path(PASTED), text=text, **others)
+
+
+@dataclass(frozen=True)
+class Word:
+    """One spoken word, with the punctuation that belongs to it."""
+
+    start: float
+    end: float
+    text: str
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,7 @@ class Line:
     end: float
     text: str
     speaker: str | None = None
+    words: tuple[Word, ...] = ()  # where there is a recording to time them in
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,14 @@ class Laugh:
     start: float
     end: float
     confidence: float
+
+
+@dataclass(frozen=True)
+class Applause:
+    """Clapping that the detector heard."""
+
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)
@@ -90,6 +112,8 @@ class Moment:
     frame_times: tuple[int, ...] = ()  # the seconds whose frames the model saw
     heard_laugh_seconds: float | None = None  # None when the clip has no audience
     llm_score: float | None = None  # None until the LLM is asked, and where it gave no answer
+    heard_applause_seconds: float | None = None  # None when the clip has no audience
+    words: tuple[Word, ...] = ()  # empty without a recording
 
 
 @dataclass(frozen=True)
@@ -106,13 +130,23 @@ class Analysis:
     checkpoint: str | None = None  # a digest of the fusion model
     threshold: float = 0.5  # a score above it is higher than that of a usual line
     llm: str | None = None  # the name and size of the LLM, once it is asked
+    llm_threshold: float = 0.5  # above it, the LLM calls a line funny
+    applause: tuple[Applause, ...] = ()
+    audience: bool = False  # the user says that there was one
+    recording: str | None = None  # a digest of the file that was analysed
+
+    @property
+    def has_audience(self) -> bool:
+        return self.audience or bool(self.laughs or self.applause)
 
     def to_dict(self, *, laughs_only: bool = False) -> dict[str, Any]:
         """The JSON form that the command line and the HTTP API give."""
+        from funny.core.set_report import summary_of  # It needs NumPy, which is slow to import.
+
         fields = asdict(self)
         if laughs_only:
-            return {n: fields[n] for n in ("file", "duration", "notes", "laughs", "laughter_curve")}
-        return fields | {"format_version": FORMAT_VERSION}
+            return {name: fields[name] for name in HEARD_FIELDS}
+        return fields | {"summary": asdict(summary_of(self)), "format_version": FORMAT_VERSION}
 
 
 @dataclass(frozen=True)
@@ -122,6 +156,7 @@ class Clip:
     analysis: Analysis
     tokens: tuple[MomentTokens, ...] = ()  # one for each moment, or none at all
     preview: Path | None = None
+    unscored: tuple[Line, ...] = ()  # lines that are found, but wait for the model
 
 
 @dataclass(frozen=True)

@@ -81,9 +81,8 @@ def score_line(episode: Row, lines: Sequence[Row], place: int) -> tuple[Moment, 
         from funny.scoring.windows import Window
 
         scorer, texts = load_scorer(), [row["text"] for row in lines]
-        scored = scorer.score(
-            [Line(0, 0, texts[place])], [Window(0)], texts[:place], FeatureCache()
-        )
+        *earlier, line = (Line(0, 0, row["text"], row["speaker"]) for row in lines[: place + 1])
+        scored = scorer.score([line], [Window(0)], earlier, FeatureCache())
         return scored[0][0], was_trained_on(scorer.seen, episode["name"], texts)
 
     return in_turn(score)
@@ -112,7 +111,10 @@ def _moments(episode: Row, rows: Sequence[Row], cancel: threading.Event) -> Iter
             except BadInput as error:
                 log.warning("%s is scored from its words alone. %s", episode["name"], error)
         whole = listener.recording.duration if listener else 0
-        lines = [Line(r["start_seconds"] or 0, r["end_seconds"] or whole, r["text"]) for r in rows]
+        lines = [
+            Line(r["start_seconds"] or 0, r["end_seconds"] or whole, r["text"], r["speaker"])
+            for r in rows
+        ]
         for first in range(0, len(rows), LINES_PER_TURN):
             batch = lines[first : first + LINES_PER_TURN]
             windows = [
@@ -121,7 +123,7 @@ def _moments(episode: Row, rows: Sequence[Row], cancel: threading.Event) -> Iter
                 else Window(line.end)
                 for line, row in zip(batch, rows[first:], strict=False)
             ]
-            earlier = [line.text for line in lines[:first]]
+            earlier = lines[:first]
             scored = in_turn(partial(scorer.score, batch, windows, earlier, features), cancel)
             yield [moment for moment, _ in scored]
 

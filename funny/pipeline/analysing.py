@@ -130,7 +130,7 @@ class _Run:
         self.duration = 0.0
         self.heard = Heard()
         self.lines_from: LinesFrom | None = None
-        self.texts: list[str] = []
+        self.spoken: list[Line] = []
         self.moments: list[Moment] = []
         self.tokens: list[MomentTokens] = []
         self.checkpoint: dict[str, Any] = {}
@@ -164,7 +164,7 @@ class _Run:
         lines = texts.with_speakers(texts.subtitles) if texts.subtitles else texts.script or []
         self.duration = max(line.end for line in lines)
         yield from self.score(lines)
-        self.notes += notes.about_language(self.texts, None)
+        self.notes += notes.about_language([line.text for line in self.spoken], None)
 
     def score_recording(self, listener: Listener, texts: inputs.Texts) -> Iterator[Progress]:
         recording, reached = listener.recording, 0.0
@@ -183,7 +183,7 @@ class _Run:
             *listener.notes,
             *notes.about_sound(recording),
             *notes.about_result(recording, self.heard, self.moments),
-            *notes.about_language(self.texts, listener.language),
+            *notes.about_language([line.text for line in self.spoken], listener.language),
         ]
 
     def score(self, lines: Sequence[Line]) -> Iterator[Progress]:
@@ -196,10 +196,10 @@ class _Run:
                 for line in batch
             ]
             scorer = in_turn(load_scorer, cancel)
-            score = partial(scorer.score, batch, windows, self.texts, store)
+            score = partial(scorer.score, batch, windows, self.spoken, store)
             for moment, tokens in in_turn(score, cancel):
                 self.moments.append(moment)
                 self.tokens.append(tokens)
             key = checkpoint_key(settings().checkpoint)
             self.checkpoint = {"checkpoint": key, "threshold": scorer.config.threshold}
-            self.texts += [line.text for line in batch if line.text]
+            self.spoken += [line for line in batch if line.text]

@@ -49,12 +49,13 @@ class Scorer:
         self,
         lines: Sequence[Line],
         windows: Sequence[Window],
-        earlier: Sequence[str],
+        earlier: Sequence[Line],
         store: FeatureCache,
     ) -> list[tuple[Moment, MomentTokens]]:
         """One moment a line, leaving out a stretch that has nothing to hear or see."""
         encoders = self.encoders
-        text = encoders.read(encoders.passages([line.text for line in lines], earlier), store)
+        texts, context = ([line.text for line in part] for part in (lines, earlier))
+        text = encoders.read(encoders.passages(texts, context), store)
         audio, vision = encoders.listen(windows, store), encoders.watch(windows, store)
         rows = [
             (line, window, tokens)
@@ -65,7 +66,7 @@ class Scorer:
         return [
             (
                 Moment(
-                    **asdict(line),
+                    **vars(line),
                     **prediction,
                     speech=bool(line.text),
                     window_end=round(window.end, 3),

@@ -7,6 +7,7 @@ import funny
 from funny.core.errors import BadInput
 from funny.export import formats
 from funny.pipeline import saved
+from tests.released.test_formats import is_within
 from tests.support import written
 
 
@@ -26,7 +27,7 @@ def test_an_analysis_of_format_one_opens(tmp_path):
     "contributions": {"audio": 0.1, "vision": 0.0, "text": 0.1}, "frame_times": [],
     "heard_laugh_seconds": 1.0, "llm_score": null}]}"""
     opened = saved.read_analysis(written(tmp_path / "a.json", text, "utf-16"))
-    assert json.loads(saved.to_json(opened)) == json.loads(text)
+    assert is_within(json.loads(text), json.loads(saved.to_json(opened)))
 
 
 @pytest.mark.parametrize(
