@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from funny.core.records import Line
 from funny.text.captions import display_name
@@ -16,6 +16,7 @@ ROLLING_SHARE = 0.5  # of the cues, which open with the end of the cue before
 MAX_ROLLED_ROWS = 4
 
 _DASH = re.compile(r"^(?:[-–—](?![-\d])|>>+)\s*")
+_ONE_BRACKET = re.compile(r"(?:[-–—] ?)?(?:\[[^\[\]]*+\]|\([^()]*+\))")
 _DASH_IN_ROW = re.compile(r"(?<=[.?!\])]) (?=[-–—] ?[A-Z\[(])| (?=>>)")
 
 
@@ -45,10 +46,15 @@ def turns_in(cues: Sequence[Cue], left_out: LeftOut) -> Iterator[tuple[Cue, list
     rows = [row for cue in cues for row in cue.rows]
     labels = iter(find_labels([_DASH.sub("", row.text) for row in rows]))
     in_capitals = 2 * sum(row.text.isupper() for row in rows) > len(rows)
+    named, heard = [], set()
     for cue in cues:
         turns = _turns(cue.rows, list(islice(labels, len(cue.rows))), in_capitals, left_out)
         spoken = (Row(speech_in(x.text, left_out, directed=True), x.speaker) for x in turns)
-        yield cue, [turn for turn in spoken if turn.text]
+        said = [turn for turn in spoken if turn.text]
+        named += [turn.speaker for turn in turns if turn.speaker]
+        heard.update(turn.speaker for turn in said)
+        yield cue, said
+    left_out.add(Unspoken.NAME, *(name for name in named if name not in heard))
 
 
 def spread(parts: Sequence[Row], start: float, end: float) -> Iterator[Line]:
@@ -97,9 +103,14 @@ def _repeated_rows(before: Cue, cue: Cue) -> int:
 
 
 def _split_rows(cue: Cue) -> Iterator[Row]:
-    for row in cue.rows:
-        for part in _DASH_IN_ROW.split(" ".join(row.text.split())):
-            if part:
+    """Each dash opens a row, and a row of one bracket, which may hold a name, joins the next."""
+    held = ""
+    for row, below in zip(cue.rows, [*cue.rows[1:], None], strict=False):
+        text = " ".join(f"{held} {row.text}".split())
+        joins = below and not held and below.speaker == row.speaker and not _DASH.match(below.text)
+        held = text if joins and _ONE_BRACKET.fullmatch(text) else ""
+        if not held:
+            for part in _DASH_IN_ROW.split(text):
                 yield Row(part, row.speaker and display_name(row.speaker))
 
 
@@ -107,10 +118,9 @@ def _turns(
     rows: Sequence[Row], labels: Sequence[Label | None], in_capitals: bool, left_out: LeftOut
 ) -> list[Row]:
     turns: list[tuple[str | None, list[str]]] = []
-    for (before, row), label in zip(pairwise(chain([None], rows)), labels, strict=True):
-        assert row
+    for place, (row, label) in enumerate(zip(rows, labels, strict=True)):
         text, dashes = _DASH.subn("", row.text)
-        new_voice = before is None or row.speaker != before.speaker
+        new_voice = place == 0 or row.speaker != rows[place - 1].speaker
         speaker = row.speaker if new_voice else None
         if label and (not row.speaker or label.name.casefold() == row.speaker.casefold()):
             left_out.add(Unspoken.CAPTION, label.remark)

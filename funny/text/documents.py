@@ -2,7 +2,9 @@
 
 from pathlib import PurePath
 
+from funny.core.errors import LimitExceeded
 from funny.core.records import Line
+from funny.core.settings import settings
 from funny.text import subtitles
 from funny.text.readers import (
     chat,
@@ -16,9 +18,16 @@ from funny.text.readers import (
 from funny.text.reading import LeftOut, Reading
 from funny.text.turns import Turn, estimated_lines
 
+ROWS_PER_LINE = 10
+MIN_ROW_LIMIT = 100_000
+
 
 def read_document(text: str, name: str, left_out: LeftOut | None = None) -> Reading:
     """The content decides, since pasted text has no ending and a file's is often wrong."""
+    # Far too many rows are refused at once, before they are read and counted as lines.
+    limit = max(MIN_ROW_LIMIT, ROWS_PER_LINE * settings().max_lines)
+    if sum(map(bool, map(str.strip, text.splitlines()))) > limit:
+        raise LimitExceeded(f"{name} has more than the limit of {limit:,} rows of text.")
     left_out = left_out or LeftOut()
     lines, timed = _lines(text, name, left_out)
     return Reading(lines, timed, left_out.notes())

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from funny.text.captions import display_name, plain_words
+from funny.text.captions import plain_words
 from funny.text.speech import describes_sound
 
 MAX_NAME_WORDS = 5
@@ -34,9 +34,12 @@ _SIGNPOST = re.compile(
 _BRACKET = r"(?:\([^()]{0,200}+\)|\[[^\[\]]{0,200}+\])"
 _COLON = re.compile(
     rf"({_BRACKET} ?)?(\w[^:：()\[\]!?\"“”]{{0,60}}+)({_BRACKET} ?)?"
-    r"(?:：|:(?!//|[()]|(?<=\d:)\d))(.*)"
+    r"(?:：|:(?!//|\)|\((?!\w)|(?<=\d:)\d))(.*)"
 )
-_BRACKETED = re.compile(r"(?:\[ ?([^\[\]]{1,40}+)\]|\( ?([^()]{1,40}+)\))(:?)(.*)")
+_BRACKETED = re.compile(
+    rf"({_BRACKET} ?)?(?:\[ ?([^\[\]]{{1,40}}+)\]|\( ?([^()]{{1,40}}+)\))(:| ?(?![\[(])(?=\S))(.*)"
+)
+_IN_A_PLAY = re.compile(r"([A-Z][A-Z ]{2,30}+)\. ([^a-z]*+[a-z].*+)")
 _ROLE = re.compile(r"(?:man|woman|boy|girl|narrator|announcer|host)(?: #?\d+)?")
 
 
@@ -100,11 +103,8 @@ def find_labels(rows: Sequence[str]) -> list[Label | None]:
             return recurs or " " not in label.name
         return (many and recurs) or (opens_sentence and (recurs or many))
 
-    in_brackets = _in_brackets(rows)
-    return [
-        label if label and is_speaker(label) else other
-        for label, other in zip(colons, in_brackets, strict=True)
-    ]
+    others = zip(colons, _in_brackets(rows), _before_full_stop(rows), strict=True)
+    return [x if x and is_speaker(x) else bracketed or in_play for x, bracketed, in_play in others]
 
 
 def _before_colon(row: str) -> Label | None:
@@ -119,12 +119,22 @@ def _before_colon(row: str) -> Label | None:
 def _in_brackets(rows: Sequence[str]) -> list[Label | None]:
     """As in "[Ana] Hello". Round brackets hold directions too, so a name in them must recur."""
     matches = [_BRACKETED.fullmatch(row) for row in rows]
-    counts = Counter(match[2] for match in matches if match)
+    counts = Counter(match[3] for match in matches if match)
     labels: list[Label | None] = []
     for match in matches:
         labels.append(None)
-        if match and (match[3] or match[4].strip()) and (match[1] or counts[match[2]] > 1):
-            name = (match[1] or match[2]).strip()
+        if match and (match[2] or counts[match[3]] > 1):
+            name = (match[2] or match[3]).strip()
             if (is_name(name) or _ROLE.fullmatch(name)) and not describes_sound(name):
-                labels[-1] = Label(display_name(name), match[4].strip())
+                labels[-1] = Label(name, match[5].strip(), match[1] or "")
     return labels
+
+
+def _before_full_stop(rows: Sequence[str]) -> list[Label | None]:
+    """As printed plays have it: "ANA. Hello"."""
+    matches = map(_IN_A_PLAY.fullmatch, rows)
+    labels = [Label(x[1], x[2]) if x and is_name(x[1]) else None for x in matches]
+    counts = Counter(label.name for label in labels if label)
+    if 1 < len(counts) < counts.total() and counts.total() >= 0.15 * len(rows):
+        return labels
+    return [None] * len(rows)

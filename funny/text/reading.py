@@ -23,6 +23,7 @@ class Unspoken(StrEnum):
     ACTION = "action or scene headings"
     HEADING = "titles, credits or page headings"
     COMMENT = "comments"
+    NAME = "names of speakers who say nothing"
     NOTICE = "the app's own notices"
 
 

@@ -20,11 +20,15 @@ _REACTION = re.compile(rf"(?:{_AUDIENCE}|laughtrack|lol|haha)(?:e|e?s|ed|ing)?")
 _PERSONAL = re.compile(r"i|im|ive|id|me|my|mine|we|our|us|you|youre|your|dont|please")
 _CLAUSE = re.compile(r"is|was|were|are|not|no|never|nobody|(?:is|was|did)nt|its|thats|for|than|at")
 _DIRECTING = re.compile(r"\w{3,}ing|\w{3,}ly|to|he|she|they|aside|off|on|in|into|vo|os|then")
+_LINKING = re.compile(r"the|an?|yes|no|not|its|thats|who|whos|which|that|and|but|or|plus|as|it")
+_INNER = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 _ACTING = re.compile(r"\w{2,}[^su]s")
 
 _BRACKETS = (
-    r"\((?:[^()]|\([^()]*+\))*+\)|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]|（[^（）]*+）|【[^【】]*+】"
-    r"|\{[^{}]*+\}|<[^<>]*+>|(?<![\w*])\*{1,3}+[^*]++\*{1,3}+(?![\w*])|[(\[][\w ]{1,40}+\.?$"
+    r"(?:(?<![:;])\(|\((?=\w))(?:[^()]|\([^()]*+\))*+\)"
+    r"|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]|（[^（）]*+）|【[^【】]*+】"
+    r"|\{[^{}]*+\}|<[^<>]*+>|(?<![\w*])\*{1,3}+(?=\S)[^*]++\*{1,3}+(?![\w*])"
+    r"|[(\[][\w ]{1,40}+\.?$"
 )
 # The dashes around a caption would give the laugh away as surely as the caption.
 _ENCLOSED = re.compile(rf"(?:(?:--|(?<!\w)-|[–—]) ?)?({_BRACKETS})(?: ?(?:--|[–—]|-(?!\w)))?")
@@ -74,7 +78,7 @@ def describes_sound(text: str) -> bool:
 
 
 def _is_unspoken(enclosed: str, directed: bool, in_sentence: bool) -> bool:
-    words = plain_words(enclosed)
+    words = plain_words(_INNER.sub(" ", enclosed[1:-1]) + enclosed[-1]) or plain_words(enclosed)
     if not words:
         return False
     closed = enclosed[-1] in ")]）】"
@@ -88,7 +92,7 @@ def _is_unspoken(enclosed: str, directed: bool, in_sentence: bool) -> bool:
         return False
     if enclosed.isupper() or not in_sentence:
         return not enclosed.rstrip(")）").endswith("?")
-    acts = any(map(_ACTING.fullmatch, words[:2])) and words[0] not in ("the", "a", "yes", "its")
+    acts = any(map(_ACTING.fullmatch, words[:2])) and not _LINKING.fullmatch(words[0])
     return acts or bool(_DIRECTING.fullmatch(words[0]))
 
 

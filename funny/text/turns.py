@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from funny.core.records import Line
 from funny.text.names import canonical_names
-from funny.text.reading import LeftOut, has_words
+from funny.text.reading import LeftOut, Unspoken, has_words
 from funny.text.sentences import MAX_WORDS, split_sentences
 from funny.text.speech import speech_in
 
@@ -20,7 +20,7 @@ class Turn(NamedTuple):
 
 
 def estimated_lines(turns: Sequence[Turn], left_out: LeftOut, *, directed: bool) -> list[Line]:
-    """With `directed`, a named speaker's round brackets may hold stage directions."""
+    """With `directed`, round brackets may hold stage directions."""
     mentioned = (word for turn in turns for word in re.findall(r"\b[A-Z][a-z]++\b", turn.text))
     names = canonical_names((turn.speaker for turn in turns), mentioned)
     lines, now = [], 0.0
@@ -29,6 +29,8 @@ def estimated_lines(turns: Sequence[Turn], left_out: LeftOut, *, directed: bool)
             end = now + len(sentence.split()) * SECONDS_PER_WORD
             lines.append(Line(round(now, 2), round(end, 2), sentence, names[speaker]))
             now = end + PAUSE_SECONDS
+    heard = {line.speaker for line in lines}
+    left_out.add(Unspoken.NAME, *(x for x in names if x and (names[x] or "") not in heard))
     return lines
 
 

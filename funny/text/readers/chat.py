@@ -4,6 +4,7 @@ Their stamps tell the time of day, not when in a recording a thing was said, so 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from funny.text.labels import could_be_name
@@ -35,10 +36,10 @@ _MESSAGES = [
         rf"(?P<alone>)\[{_WHEN}\] {_NAME}",
     )
 ]
-_STAMP_ALONE = re.compile(rf"(?:[—–] )?\[?(?:{_WHEN}|{_CLOCK})\]?")
+_STAMP_ALONE = re.compile(rf"(?:[—–] )?\[?(?:{_WHEN}|{_CLOCK})\]?|{_DAY}")
 _TIME_OF_DAY = re.compile(rf"(?:[—–] )?{_WHEN}")
 _NOTICE = re.compile(
-    rf"(?:{_DATED} [-–]|\[{_DATED}\]) .*|{_DAY}|<Media omitted>|<attached: [^<>]*>"
+    rf"(?:{_DATED} [-–]|\[{_DATED}\]) .*|<Media omitted>|<attached: [^<>]*>"
     r"|(?:image|video|audio|sticker|GIF|document) omitted|\S+ \(file attached\)"
     r"|(?:This message was|You) deleted(?: this message)?\.?|\d+ repl(?:y|ies)(?:Last reply.*)?"
     r"|Messages and calls are end-to-end encrypted.*|(?::[\w+-]+: ?\d* ?)+|Last reply .*"
@@ -56,17 +57,22 @@ def matches(text: str) -> bool:
 
 
 def read(text: str, left_out: LeftOut) -> list[Turn]:
+    """One app writes every message alike, so a row in another app's form is part of a message."""
+    rows = list(_rows(text))
+    messages = [_message(row) for row in rows]
+    form = Counter(message.re for message in messages if message).most_common(1)[0][0]
+    has_headers = "alone" in form.groupindex
     turns, speaker = [], None
-    for row in _rows(text):
-        if message := _message(row):
-            speaker, row = message
-        elif _STAMP_ALONE.fullmatch(row):
+    for row, message in zip(rows, messages, strict=True):
+        if message and (message.re is form or (has_headers and "alone" in message.re.groupindex)):
+            speaker, row = message["name"].strip(), message.groupdict().get("words") or ""
+        elif has_headers and _STAMP_ALONE.fullmatch(row):
             left_out.add(Unspoken.NOTICE, row)
             continue
         if edited := _EDITED.search(row):
             left_out.add(Unspoken.NOTICE, edited[0])
             row = row[: edited.start()]
-        if _NOTICE.fullmatch(row) and not (message and re.fullmatch(_DAY, row)):
+        if _NOTICE.fullmatch(row):
             left_out.add(Unspoken.NOTICE, row)
         else:
             turns.append(Turn(speaker, row))
@@ -77,6 +83,8 @@ def _rows(text: str) -> Iterator[str]:
     """Slack and Discord may put the time on the row below the name; here it joins the name."""
     held = ""
     for row in filter(None, (" ".join(row.split()) for row in text.splitlines())):
+        if row in ("—", "–"):
+            continue
         is_name = 0 < len(held) <= 50 and held[-1] not in ".?!" and not _message(held)
         if is_name and _TIME_OF_DAY.fullmatch(row) and _message(f"{held} {row}"):
             held = f"{held} {row}"
@@ -88,17 +96,17 @@ def _rows(text: str) -> Iterator[str]:
         yield held
 
 
-def _message(row: str) -> tuple[str, str] | None:
-    """The sender and the words, if this row opens a message."""
+def _message(row: str) -> re.Match[str] | None:
+    """The sender and any words, if this row could open a message."""
     if not re.search(r"\d[:.]\d\d|^<", row[:100]):
         return None
     for form in _MESSAGES:
-        if match := form.fullmatch(row):
-            found = match.groupdict()
-            name = found["name"].strip()
-            # "See you at 9:10 PM" is no message from "See you at".
-            if "alone" not in found or (
-                could_be_name(name) and len(name.split()) <= 4 and not _PREPOSITION.search(name)
-            ):
-                return name, found.get("words") or ""
+        match = form.fullmatch(row)
+        if match and ("alone" not in form.groupindex or _is_sender(match["name"].strip())):
+            return match
     return None
+
+
+def _is_sender(name: str) -> bool:
+    """The row "See you at 9:10 PM" is no message from "See you at"."""
+    return could_be_name(name) and len(name.split()) <= 4 and not _PREPOSITION.search(name)

@@ -21,6 +21,7 @@ _CREDIT = re.compile(
 )
 _OVER_ROWS = re.compile(r"\([^()]{1,1000}+\)|\[[^\[\]]{1,1000}+\]")
 _NAME_AND_REMARK = re.compile(r"([^()]{1,50}+)(\([^()]*+\))?")
+_STRESSED_ROW = re.compile(r"\*[^*() ]++ [^*()]++\*")
 _BULLET = re.compile(r"^[-–—•] ")
 
 
@@ -46,7 +47,9 @@ def read(text: str, left_out: LeftOut) -> list[Turn]:
             left_out.add(Unspoken.HEADING, row)
         elif not in_capitals and BARE_CAPTION.fullmatch(row):
             left_out.add(Unspoken.CAPTION, row)
-        elif opens_block or not blocks:
+        elif is_script and _STRESSED_ROW.fullmatch(row):  # as Markdown writes a direction
+            blocks.append((speaker, [f"({row.strip('*')})"]))
+        elif not blocks or (opens_block and not row[0].islower()):
             blocks.append((speaker, [row]))
         else:
             blocks[-1][1].append(row)

@@ -7,7 +7,10 @@ from markdown_it.token import Token
 
 from funny.text.reading import LeftOut, Unspoken
 
-_MARKS = re.compile(r"^(?:#{1,6} \S|(?:[-*>] )?(?:\*\*|__)[^*_\n]{1,60}(?:\*\*|__))", re.MULTILINE)
+_MARKS = re.compile(
+    r"^(?:#{1,6} \S|(?:[-*>] )?(?:\*\*|__)[^*_\n]{1,60}(?:\*\*|__))|\w(?::\*\*|\*\*:)", re.MULTILINE
+)
+_STRESSED_LABEL = re.compile(r"^\*([^*\n]{1,60}+)(?:(?<=:)\*|\*(?=:))", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)++---\n")
 # Indented rows are dialogue, not code, and "[Ana]: Hello" defines no link.
 _PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 20}).disable(
@@ -27,9 +30,9 @@ def plain_text(text: str, left_out: LeftOut) -> str:
     blocks, in_heading = [], False
     for token in _PARSER.parse(_BULLET.sub("", text)):
         if token.type == "inline" and in_heading:
-            left_out.add(Unspoken.HEADING, _inline(token))
+            left_out.add(Unspoken.HEADING, _inline(token, left_out))
         elif token.type == "inline":
-            blocks.append(_inline(token))
+            blocks.append(_inline(token, left_out))
         elif token.type == "fence":
             left_out.add(Unspoken.COMMENT, token.info)
             blocks.append(token.content)
@@ -37,15 +40,17 @@ def plain_text(text: str, left_out: LeftOut) -> str:
     return "\n\n".join(blocks)
 
 
-def _inline(token: Token) -> str:
+def _inline(token: Token, left_out: LeftOut) -> str:
     parts = []
     for child in token.children or ():
         if child.type in ("softbreak", "hardbreak"):
             parts.append("\n")
         elif child.type in ("em_open", "em_close"):
             parts.append("*")  # "*laughs*" is a caption, and "*very*" is stress.
+        elif child.type == "link_open":
+            left_out.add(Unspoken.COMMENT, *map(str, child.attrs.values()))
         elif child.type == "image":
             parts.append(f"[{child.content}]")
         else:
             parts.append(child.content)
-    return "".join(parts)
+    return _STRESSED_LABEL.sub(r"\1", "".join(parts))

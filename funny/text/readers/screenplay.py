@@ -39,16 +39,22 @@ def matches(text: str) -> bool:
     cues = [(row, below) for row, below in pairwise(rows) if _is_cue(row, below)]
     names = {character(row.text) for row, _ in cues}
     labelled = sum(bool(x and x.words) for x in find_labels([row.text for row in rows]))
-    if not cues or labelled > 2 * len(cues) + 4:
+    if not cues or labelled > 2 * len(cues) + 8:
         return False
-    if any(SLUGLINE.match(row.text) for row in rows):
-        return len(cues) >= labelled or bool(_TITLE_KEY.match(rows[0].text))
+    if any(SLUGLINE.match(row.text) for row in rows) and len(cues) >= labelled:
+        return True
+    if _TITLE_KEY.match(rows[0].text) and len(cues) >= labelled - _title_rows(rows):
+        return True
     if len(cues) <= labelled or len(cues) < 2:
         return False
     indented = all(row.indent > below.indent > 0 for row, below in cues[1:])
     set_apart = all(row.after_blank and not below.after_blank for row, below in cues[1:])
     recurs = len(names) < len(cues) or cues[0][0] == rows[0]
     return indented or (set_apart and len(names) > 1 and recurs)
+
+
+def _title_rows(rows: Sequence[_Row]) -> int:
+    return next((place for place, row in enumerate(rows) if place and row.after_blank), 0)
 
 
 def read(text: str, left_out: LeftOut) -> list[Turn]:
@@ -71,7 +77,7 @@ def read(text: str, left_out: LeftOut) -> list[Turn]:
             if not resumes:  # after a page break, perhaps in mid-sentence
                 speeches.append((name, []))
             layout.resumed, speaking = resumes, True
-        elif speaking and layout.is_dialogue(row, awaited):
+        elif speaking and layout.is_dialogue(row, awaited or _is_direction(speeches[-1][1][-1])):
             speeches[-1][1].append(row.text)
         else:
             left_out.add(Unspoken.ACTION, row.text)
@@ -113,10 +119,10 @@ class _Layout:
 
     def is_dialogue(self, row: _Row, awaited: bool) -> bool:
         awaited, self.resumed = awaited or self.resumed, False
-        if awaited:
-            return True
         if self.has_margin and row.indent < self.dialogue - 2:
             return False
+        if awaited and (self.double_spaced or self.indented or not row.after_blank):
+            return True
         if row.after_blank:
             return self.has_margin and row.indent <= self.dialogue + 8 and not _is_heading(row.text)
         return not SLUGLINE.match(row.text)
@@ -134,7 +140,17 @@ def _is_cue(row: _Row, below: _Row) -> bool:
 def _is_forced(text: str) -> bool:
     """Fountain takes any row in capitals for a name, if words follow on the next."""
     match = _CUE.fullmatch(text)
-    return bool(match and match[2].isupper() and text[0].isalpha() and not _is_heading(text))
+    return bool(
+        match
+        and match[2].isupper()
+        and text[0].isalpha()
+        and text[-1] not in "!?"
+        and not _is_heading(text)
+    )
+
+
+def _is_direction(text: str) -> bool:
+    return text.startswith("(") and text.endswith(")")
 
 
 def _is_heading(text: str) -> bool:
@@ -181,12 +197,20 @@ def _names(cell: str) -> bool:
 
 def _without_page_marks(rows: Sequence[_Row], left_out: LeftOut) -> Iterator[_Row]:
     for before, row in zip([None, *rows], rows, strict=False):
-        answers = before and not row.after_blank and row.indent <= before.indent + 10
-        is_number = _PAGE_NUMBER.fullmatch(row.text) and not answers
+        is_number = _PAGE_NUMBER.fullmatch(row.text) and not (before and _carries_on(before, row))
         if is_number or _PAGE_MARK.fullmatch(row.text):
             left_out.add(Unspoken.HEADING, row.text)
         else:
             yield row
+
+
+def _carries_on(before: _Row, row: _Row) -> bool:
+    """Whether a number is an answer, or the end of a wrapped sentence."""
+    if row.indent > before.indent + 10 or _PAGE_MARK.fullmatch(before.text):
+        return False
+    if _is_cue(before, row) or _is_direction(before.text):
+        return True
+    return not row.after_blank and before.text[-1] not in ".?!"
 
 
 def _dialogue(rows: Sequence[str], left_out: LeftOut) -> str:

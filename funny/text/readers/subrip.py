@@ -27,7 +27,7 @@ _MARKUP = re.compile(
     r"|<lang [\w-]++>|<\d[\d:.]++>|\{\\[^{}]*+\}|\{/?[ibu]\}|\{y:[ibu]\}",
     re.IGNORECASE,
 )
-_BREAK = re.compile(r"<br ?/?>|\\N(?![a-z]+\\)|\[br\]")
+_BREAK = re.compile(r"<br ?/?>|\[br\]")
 
 
 def matches(text: str) -> bool:
@@ -84,7 +84,10 @@ def _rows(body: list[str], is_vtt: bool, left_out: LeftOut) -> Iterator[Row]:
             if place % 2:
                 speaker = html.unescape(part).strip()
                 continue
-            for row in _BREAK.sub("\n", _MARKUP.sub("", part)).splitlines():
+            plain = _BREAK.sub("\n", _MARKUP.sub("", part))
+            if plain.count("\\") == plain.count(r"\N"):  # a break left over from ASS, not a path
+                plain = plain.replace(r"\N", "\n")
+            for row in plain.splitlines():
                 if row := _unescaped(row).strip():
                     yield Row(row, speaker)
 

@@ -26,6 +26,7 @@ def matches(text: str) -> bool:
 
 def read(text: str, name: str, left_out: LeftOut) -> list[Cue]:
     fields, events = USUAL_FIELDS.split(","), []
+    in_events = False
     for number, row in enumerate(text.splitlines(), 1):
         kind, _, rest = row.strip().partition(":")
         if kind == "Format":
@@ -40,7 +41,12 @@ def read(text: str, name: str, left_out: LeftOut) -> list[Cue]:
             if "text" not in cells or not all(re.fullmatch(f"-?{STAMP}", x) for x in times):
                 raise BadInput(f"{name} has a cue that cannot be read, in line {number}.")
             start, end = (0 if time[0] == "-" else seconds(time) for time in times)
+            in_events = True
             events.append((start, end, cells.get("name", ""), cells["text"]))
+        elif kind.lower() in ("[fonts]", "[graphics]", "[aegisub extradata]"):
+            in_events = False
+        elif in_events:
+            left_out.add(Unspoken.COMMENT, row)
     return cues_of(events, left_out)
 
 

@@ -1,8 +1,9 @@
 """Transcripts with a time for each passage: YouTube, Otter, Teams, Zoom, Rev and Whisper."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from funny.core.records import Line
@@ -14,10 +15,11 @@ from funny.text.turns import SECONDS_PER_WORD, sentences_of
 
 SLOWEST = 1.5  # times the usual length, for a passage to be taken to last until the next one
 MAX_PREAMBLE_ROWS = 30
+MAX_STEP_SECONDS = 120  # past the last usual stamp, for one in another form
 
 _START, _NAME, _WORDS = rf"(?P<start>{STAMP})", r"(?P<name>\w[^:()\[\]]{0,50}?)", r"(?P<words>.*)"
 _UNTIL = rf"(?: ?(?:-->|->|-|–) ?(?P<end>{STAMP}))?"
-_REMARK = r"(?: \([^()\d]{1,30}\))?"
+_REMARK = r"(?P<remark> \([^()\d]{1,30}\))?"
 _SECONDS = r"\d{1,6}\.\d{1,3}"
 _FORMS = [
     re.compile(form)
@@ -32,6 +34,7 @@ _FORMS = [
 ]
 # Copying YouTube's panel also copies what a screen reader would say for each time.
 _SPELLED_TIME = re.compile(r"(?:\d{1,2} (?:hour|minute|second)s?(?:, )?){1,3}")
+_DATE = re.compile(r"\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* \d|\d[/-]\d")
 _NOTICE = re.compile(r"Transcribed by https?://\S+|.{1,50} (?:started|stopped) transcription")
 
 
@@ -41,12 +44,14 @@ class _Passage:
     end: float | None
     speaker: str | None
     by_the_clock: bool
+    form: tuple[re.Pattern[str], bool]  # and whether words follow a bare stamp
+    remark: str
     rows: list[str] = field(default_factory=list)
 
 
 def matches(text: str) -> bool:
     rows = _rows(text)
-    found = [(n, passage) for n, row in enumerate(rows) if (passage := _passage(row))]
+    found = [(place, passage) for place, passage in enumerate(_stamped(rows)) if passage]
     if not found or found[0][0] > MAX_PREAMBLE_ROWS:
         return False
     if len(found) == 1:  # "5:30 is too early" is a sentence.
@@ -61,13 +66,20 @@ def matches(text: str) -> bool:
 def read(text: str, left_out: LeftOut) -> list[Line]:
     preamble, passages = _passages(_rows(text), left_out)
     _take_names_above(preamble, passages)
+    first = passages[0]
+    if first.start and first.end is None and not first.by_the_clock:
+        said = [row for row in preamble if row[-1] in ".?!"]  # before the first stamp
+        preamble = [row for row in preamble if row[-1] not in ".?!"]
+        if said:
+            passages.insert(0, replace(first, start=0, speaker=None, remark="", rows=said))
     left_out.add(Unspoken.HEADING, *preamble)
+    left_out.add(Unspoken.CAPTION, *(passage.remark for passage in passages))
     origin = passages[0].start if passages[0].by_the_clock else 0
     cues = [
         Cue(
             passage.start - origin,
             -1 if passage.end is None else passage.end - origin,
-            tuple(Row(row, passage.speaker) for row in passage.rows),
+            tuple(Row(row, passage.speaker) for row in passage.rows or [""]),
         )
         for passage in sorted(passages, key=lambda passage: passage.start)
     ]
@@ -108,11 +120,16 @@ def _passage(row: str) -> _Passage | None:
         if match := form.fullmatch(row):
             found = match.groupdict()
             name = found.get("name")
+            if name and _DATE.search(name):
+                continue
             if name and not (is_name(name) or (" " not in name and could_be_name(name))):
                 continue
             end = seconds(found["end"]) if found.get("end") else None
             words = [found["words"]] if found.get("words") else []
-            return _Passage(seconds(found["start"]), end, name, "clock" in found, words)
+            style, remark = (form, row[0].isdigit() and bool(words)), found.get("remark") or ""
+            return _Passage(
+                seconds(found["start"]), end, name, "clock" in found, style, remark, words
+            )
     return None
 
 
@@ -120,15 +137,28 @@ def _is_bare(row: str, passage: _Passage) -> bool:
     return row[0].isdigit() and bool(passage.rows) and passage.end is None
 
 
-def _passages(rows: Sequence[str], left_out: LeftOut) -> tuple[list[str], list[_Passage]]:
-    """A row that opens with a time in another form than the transcript's own is speech."""
+def _stamped(rows: Sequence[str]) -> list[_Passage | None]:
+    """A time in an unusual form is speech, unless it fits between its neighbours."""
     found = [_passage(row) for row in rows]
-    bare = [bool(x and _is_bare(row, x)) for row, x in zip(rows, found, strict=True)]
-    usually_bare = 2 * sum(bare) >= sum(map(bool, found))
+    forms = Counter(passage.form for passage in found if passage)
+    usual = max(forms, key=forms.__getitem__, default=None)
+    starts = [passage.start for passage in found if passage and passage.form == usual]
+    bounds = [0, *starts, max(starts, default=0) + MAX_STEP_SECONDS]
+    passed = 0
+    for place, passage in enumerate(found):
+        if passage and passage.form == usual:
+            passed += 1
+        elif passage and not bounds[passed] <= passage.start <= bounds[passed + 1]:
+            found[place] = None
+    return found
+
+
+def _passages(rows: Sequence[str], left_out: LeftOut) -> tuple[list[str], list[_Passage]]:
+    """The rows above the first stamp, and the passages."""
     preamble: list[str] = []
     passages: list[_Passage] = []
-    for row, passage, is_bare in zip(rows, found, bare, strict=True):
-        if passage and (usually_bare or not is_bare):
+    for row, passage in zip(rows, _stamped(rows), strict=True):
+        if passage:
             passages.append(passage)
         elif _NOTICE.fullmatch(row) or (passages and _spells(row, passages[-1])):
             left_out.add(Unspoken.NOTICE, row)

@@ -48,6 +48,8 @@ def extract(path: Path) -> tuple[str, list[str], list[str]]:
         indent = " " * (INDENTS.get(name) or _indent(Paragraph(element, document), style))
         if name in ("character", "action", "scene heading"):
             rows.append("")
+        if name == "character" and text.strip():
+            text = "@" + text.strip()  # Fountain's mark for a name, which need not be in capitals
         rows += [indent + row for row in text.split("\n")]
     return "\n".join(rows), headings, []
 

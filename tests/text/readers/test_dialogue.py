@@ -1,0 +1,104 @@
+import textwrap
+
+import pytest
+
+from tests.text.support import ASK, LAST, REPLY, SCENE, noted, read, turns
+
+DIALOGUES = {
+    "capitals": "MIA: $1\nTOM: $2\nMIA: $3",
+    "lower case": "mia: $1\ntom: $2\nmia: $3",
+    "no space": "Mia:$1\nTom:$2\nMia:$3",
+    "french colons": "Mia : $1\nTom : $2\nMia : $3",
+    "tabs": "Mia:\t$1\nTom:\t$2\nMia:\t$3",
+    "bullets": "- Mia: $1\n- Tom: $2\n- Mia: $3",
+    "brackets": "[Mia] $1\n[Tom]: $2\n[Mia] $3",
+    "words below": "Mia:\n$1\n\nTom:\n$2\n\nMia:\n$3",
+    "names alone": "Mia\n$1\nTom\n$2\nMia\n$3",
+    "names apart": "MIA\n\n$1\n\nTOM\n\n$2\n\nMIA\n\n$3",
+    "a play": "MIA. $1\nTOM. $2\nMIA. $3",
+    "directions": "The Kettle\n[Scene: a\nkitchen]\nMia (tired): $1\n(Tom turns.)\n"
+    "Tom: (to the wall) $2 (Laughter.)\nLAUGHTER\nMia: $3\nThe End",
+    "wrapped": "Mia: $1\nTom: It said no,\n     and I respect that.\nMia: $3",
+    "markdown": "---\ntitle: x\n---\n# Act\n\n**Mia:** $1\n**Tom**: *sighs* $2\n\n> __Mia:__ $3",
+    "markdown list": "## Draft\n- **Mia:** $1\n- **Tom:** $2\n- **Mia:** We need a *new* kettle.",
+    "markdown link": "# A\n*Mia:* Is the [kettle](http://a.example) on?\n\n*Tom:* $2\n\n*Mia:* $3",
+    "markdown names": "**MIA**\n$1\n\n**TOM**\n$2\n\n**MIA**\n$3",
+    "html": "<html><style>p {}</style><!-- x --><p><b>Mia:</b> $1<br>Tom: $2<p>Mia:&nbsp;$3</p>",
+    "html table": "<table><tr><td>Mia:<td>$1<tr><td>Tom:<td>$2<tr><td>Mia:<td>$3</table>",
+}
+PROSE = [
+    "I have a system.\nFirst: panic.\nSecond: nap.",
+    "Rule 1: Never lie.\nRule 2: See rule one.",
+    "Fun fact: Nobody asked.",
+    "My doctor said: Stop it.\nI said: Make me.",
+    "The vet rang.\nNOT THE HAMSTER\nIt was the hamster.",
+    "The vet rang.\n\nOH NO\nIt was him.\n\nOH NO\nIt was him again.",
+    "I bought a map (the wrong one, obviously) and left.",
+    "I like him. (He does not know.)",
+    "It was gout (no laughing matter).",
+    "I rise at 5:30\nand regret it by 6:00",
+    "5:30 is too early.",
+    "See you at 9:10 PM\nor never.",
+    "The End",
+    "1984",
+    "Type <br> and pray that 2 < 3.",
+    "Dear {name}, you are special.",
+    "What the f*** is 2 * 3 * 4?",
+    "LAUGHTER IS THE BEST MEDICINE.",
+    "I could not stop LAUGHING.",
+    "Huh?!",
+]
+
+
+@pytest.mark.parametrize("form", DIALOGUES)
+def test_every_form_of_dialogue_reads_alike(form):
+    reading = read(DIALOGUES[form])
+    assert turns(reading) == SCENE and not reading.timed
+
+
+@pytest.mark.parametrize("text", PROSE)
+def test_prose_is_all_speech(text):
+    reading = read(text)
+    assert turns(reading) == [(None, " ".join(text.split()))]
+    assert not reading.notes and not reading.timed
+
+
+@pytest.mark.parametrize("set_up", ["Two cooks meet.", "Two cooks meet", "So picture this:"])
+def test_a_set_up_before_the_first_speaker_is_speech(set_up):
+    assert turns(read(f"{set_up}\nMia: $1\nTom: $2\nMia: $3")) == [(None, set_up), *SCENE]
+
+
+def test_a_title_and_credits_are_listed_in_a_note():
+    reading = read("The Last Kettle\nWritten by: Somebody\n\nMia: $1\nTom: $2\nMia: $3")
+    assert turns(reading) == SCENE
+    assert "“The Last Kettle”, “Written by: Somebody”" in noted(reading)
+
+
+def test_a_hard_wrapped_paragraph_is_one_paragraph():
+    sentences = [
+        "Today my brother and his wife took the train to Paris and Rome and Oslo with Aunt May.",
+        "I stayed at home with Doctor Smith and I fed the fish.",
+    ]
+    for width in range(36, 80):
+        lines = read(textwrap.fill(" ".join(sentences), width)).lines
+        assert [line.text for line in lines] == sentences
+
+
+def test_short_rows_without_full_stops_are_separate_lines():
+    assert len(read("Knock knock\nWho is there\nNobody").lines) == 3
+
+
+def test_a_shout_and_a_list_within_a_turn_stay_with_the_speaker():
+    reading = read("Mia: $1\nNOT AGAIN\nTom: $2\nFirst: tea.\nMia: $3")
+    assert turns(reading) == [
+        ("Mia", f"{ASK} NOT AGAIN"),
+        ("Tom", f"{REPLY} First: tea."),
+        ("Mia", LAST),
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", ["JD", "AJ", "J.D.", "McCall", "Eva van den Bos", "Speaker 2", "Me", "Q", "Dr. Li"]
+)
+def test_names_are_kept_as_typed(name):
+    assert turns(read(f"{name}: $1\nTom: $2")) == [(name, ASK), ("Tom", REPLY)]
