@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from funny.cli import analysis, library, scenes, serving, training, viewers
+from funny.cli import analysis, compare, export, library, scenes, serving, training, viewers
 from funny.core.errors import FunnyError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (serving, analysis, library, viewers, scenes, training):
+for group in (serving, analysis, compare, export, library, viewers, scenes, training):
     app.add_typer(group.app)
 
 

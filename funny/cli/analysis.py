@@ -111,29 +111,3 @@ def speakers(
         return {"lines": list(map(asdict, found.lines)), "notes": found.notes}
 
     output.for_each([str(subtitles)], run, as_dict if as_json else None, show)
-
-
-@app.command()
-def export(
-    file: Annotated[Path, typer.Argument(help="A clip to analyse, or a saved analysis.")],
-    targets: Annotated[
-        list[Path], typer.Option("--output", "-o", help="A new file; its ending picks the format.")
-    ],
-    form: Annotated[
-        Literal["json", "csv", "srt", "vtt", "audacity", "report", "reel", "laugh-track"] | None,
-        typer.Option("--format", help="Needed for a laugh track, since .mp4 means a reel."),
-    ] = None,
-    recording: Annotated[Path | None, typer.Option(help="The clip of a saved analysis.")] = None,
-    laughter: Annotated[Path | None, typer.Option(help="Your own laughter for the track.")] = None,
-    subtitles: Subtitles = None,
-    script: Script = None,
-    llm: Llm = False,
-) -> None:
-    """Write JSON, CSV, subtitles, labels, a report, a highlight reel or a laugh track."""
-    from funny.cli import output
-    from funny.export import writing
-
-    for target in targets:
-        output.new_file(target)
-    writing.export(Request(file, subtitles, script), targets, form, recording, laughter, llm=llm)
-    print("Wrote", *targets)

@@ -1,0 +1,5 @@
+"""Commands that put jokes side by side."""
+
+import typer
+
+app = typer.Typer()
