@@ -20,7 +20,12 @@ _REACTION = re.compile(rf"(?:{_AUDIENCE}|laughtrack|lol|haha)(?:e|e?s|ed|ing)?")
 _PERSONAL = re.compile(r"i|im|ive|id|me|my|mine|we|our|us|you|youre|your|dont|please")
 _CLAUSE = re.compile(r"is|was|were|are|not|no|never|nobody|(?:is|was|did)nt|its|thats|for|than|at")
 _DIRECTING = re.compile(r"\w{3,}ing|\w{3,}ly|to|he|she|they|aside|off|on|in|into|vo|os|then")
-_LINKING = re.compile(r"the|an?|yes|no|not|its|thats|who|whos|which|that|and|but|or|plus|as|it")
+_REMARKING = re.compile(
+    r"not|yes|its|thats|but|well|just|ok|okay|sorry|probably|mostly|really|obviously|allegedly"
+    r"|naturally|apparently|literally|actually|honestly|unfortunately|technically"
+)
+_QUOTED = re.compile(r"[\"“][^\"“”]*+[\"”]")
+_LINKING = re.compile(r"the|an?|no|who|whos|which|that|and|or|plus|as|it")
 _INNER = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 _ACTING = re.compile(r"\w{2,}[^su]s")
 
@@ -84,11 +89,15 @@ def _is_unspoken(enclosed: str, directed: bool, in_sentence: bool) -> bool:
     closed = enclosed[-1] in ")]）】"
     if closed and enclosed[0] in "[【":
         return True
-    if any(map(_PERSONAL.fullmatch, words)):
+    if _names_the_laugh(words):
+        return True
+    if directed and closed and words[:2] in (["we", "see"], ["we", "hear"]):
+        return True
+    if any(map(_PERSONAL.fullmatch, plain_words(_QUOTED.sub(" ", enclosed)))):
         return False
     if _is_caption(words):
         return True
-    if not directed or not closed:
+    if not directed or not closed or _REMARKING.fullmatch(words[0]):
         return False
     if enclosed.isupper() or not in_sentence:
         return not enclosed.rstrip(")）").endswith("?")
@@ -96,14 +105,20 @@ def _is_unspoken(enclosed: str, directed: bool, in_sentence: bool) -> bool:
     return acts or bool(_DIRECTING.fullmatch(words[0]))
 
 
+def _names_the_laugh(words: list[str]) -> bool:
+    """However long it is, this would tell the model the answer."""
+    has_crowd = not {"audience", "crowd"}.isdisjoint(words)
+    return words[0] in ("laughter", "applause") or (
+        has_crowd and any(map(_REACTION.fullmatch, words))
+    )
+
+
 def _is_caption(words: list[str]) -> bool:
     """As in "scattered laughter" and "long pause", but not "no laughing matter"."""
     if len(words) > MAX_CAPTION_WORDS:
         return False
     reacts = any(map(_REACTION.fullmatch, words))
-    if reacts and not {"audience", "crowd", "laughter", "applause"}.isdisjoint(words):
-        return True
-    if _REACTION.fullmatch(words[0]):
+    if _REACTION.fullmatch(words[0]) or not {"laughter", "applause"}.isdisjoint(words):
         return True
     if any(map(_CLAUSE.fullmatch, words)):
         return False

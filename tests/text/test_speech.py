@@ -11,6 +11,7 @@ CAPTIONS = [
     "(laughter and applause)",
     "(the audience laughs for a while)",
     "(laughs nervously)",
+    "(you can hear the audience laughing for a good long while here)",
     "(big laugh)",
     "(laugh track)",
     "(Cheers and applause)",
@@ -38,6 +39,8 @@ def test_a_caption_goes_to_the_notes_and_not_to_the_model(caption, directed):
     [
         "He has a boat (a small one) now.",
         "It is fine. (I was laughing at the time.)",
+        "Nice hat. (Not really.)",
+        "He cooks (allegedly) at home.",
         "We won (well, nearly).",
         "My aunt (who hates cats) called.",
         "A ROUND OF APPLAUSE!",
@@ -55,6 +58,6 @@ def test_a_caption_inside_an_aside_or_left_open_still_goes():
 
 
 def test_stage_directions_go_only_from_scripts():
-    text = "(Opens the door) Hello (waving) there."
+    text = "(We see a door) Hello (waving) there. (Tom mouths “I know”)"
     assert speech_in(text, LeftOut(), directed=True) == "Hello there."
     assert speech_in(text, LeftOut(), directed=False) == text

@@ -73,6 +73,7 @@ def test_rolling_captions_are_said_once_and_repeats_every_time():
     assert turns(read(srt("$1", "$1", "$1\n$2", "$2", "$2\n$3"))) == UNNAMED
     assert turns(read(srt("$1", "$1\n$2", "$1\n$2\n$3"))) == UNNAMED
     assert turns(read(srt("$1", "$1\n$2")))[0][1].count(ASK) == 2
+    assert turns(read(srt("$1", ASK.replace(" ", "\xa0") + "\n$2", "$2\n$3"))) == UNNAMED
     assert len(read(srt("No.", "No.", "No.")).lines) == 3
 
 

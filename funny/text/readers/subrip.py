@@ -88,7 +88,7 @@ def _rows(body: list[str], is_vtt: bool, left_out: LeftOut) -> Iterator[Row]:
             if plain.count("\\") == plain.count(r"\N"):  # a break left over from ASS, not a path
                 plain = plain.replace(r"\N", "\n")
             for row in plain.splitlines():
-                if row := _unescaped(row).strip():
+                if row := " ".join(_unescaped(row).split()):
                     yield Row(row, speaker)
 
 

@@ -15,7 +15,7 @@ Event = tuple[float, float, str, str]  # start, end, speaker or "", text with it
 
 USUAL_FIELDS = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
 
-_DIALOGUE = re.compile(rf"^[ \t]*+Dialogue:(?:[^,\n]*+,){{0,9}}? ?-?{STAMP} ?,", re.MULTILINE)
+_DIALOGUE = re.compile(rf"^[ \t]*+Dialogue:(?:[^,\n]*+,){{0,9}}?[^\S\n]?-?{STAMP} ?,", re.MULTILINE)
 _BRACES = re.compile(r"(\{[^{}]*+\})")
 _DRAWING = re.compile(r"\\p(\d)")
 
@@ -30,7 +30,7 @@ def read(text: str, name: str, left_out: LeftOut) -> list[Cue]:
     for number, row in enumerate(text.splitlines(), 1):
         kind, _, rest = row.strip().partition(":")
         if kind == "Format":
-            named = rest.lower().replace(" ", "").replace("actor", "name").split(",")
+            named = "".join(rest.lower().split()).replace("actor", "name").split(",")
             if {"start", "end", "text"} <= set(named):
                 fields = named
         elif kind == "Comment":
