@@ -66,13 +66,16 @@ def on_the_page(page: Page, data: Path, clip: Path) -> Iterator[Timing]:
     page.wait_for_timeout(1000)
     start = time.perf_counter()
     page.click("#analyse")
-    page.wait_for_function(f"$('#heading').textContent.includes({clip.name!r})")
+    page.wait_for_function(
+        f"document.querySelector('#heading').textContent.includes({clip.name!r})"
+    )
     until("#timeline .scatterlayer path")
     yield "first timeline of 60 s", time.perf_counter() - start
     until("#overview .lead")
     yield "analyse 60 s", time.perf_counter() - start
     yield "the LLM after it", seconds(partial(until, "#dissent .lead:first-child"))
-    select = """(async () => { const before = $('#moment').innerHTML; $('#lines button').click();
+    select = """(async () => { const $ = (selector) => document.querySelector(selector);
+        const before = $('#moment').innerHTML; $('#lines button').click();
         while ($('#moment').innerHTML === before) await new Promise(requestAnimationFrame); })()"""
     yield "select a moment", seconds(partial(page.evaluate, select))
     yield "open “Why this score?”", after(click("#why-box summary"), "#why .js-plotly-plot")

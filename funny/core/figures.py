@@ -15,6 +15,7 @@ class Table:
     title: str
     rows: Sequence[dict[str, Cell]]
     notes: Sequence[str] = field(default=())
+    key: str = ""  # by which code finds the table, whatever its title says
 
     @property
     def header(self) -> list[str]:

@@ -80,6 +80,9 @@ class Ranking:
             f"Intervals are 95%, by bootstrap over {self.drawn}."
         )
 
+    def most_spoken(self, count: int) -> list[Character]:
+        return sorted(self.characters, key=lambda character: -character.lines)[:count]
+
 
 def default_min_lines(total: int) -> int:
     return max(MIN_LINES, round(MIN_SHARE * total))

@@ -1,9 +1,11 @@
 """An analysis in plain words, for the page and the command line."""
 
+from funny.core.intervals import Span
 from funny.core.records import Analysis, Moment, Stage
 
 LIKELY = 0.5  # above this score the model expects a laugh
 UNLIKELY = 0.3  # below this one a laugh takes it by surprise
+RESPONSE_SECONDS = 2  # after a line, in which a smile still counts for it
 
 STAGES: dict[Stage, str] = {
     "decoding": "Reading the file",
@@ -72,6 +74,29 @@ def surprises(analysis: Analysis) -> list[int]:
     return [
         i for i in biggest_laughs(analysis) if moments[i].speech and moments[i].score < UNLIKELY
     ]
+
+
+def miss(moment: Moment) -> float:
+    """How far the score is from what the audience did."""
+    return 1 - moment.score if moment.heard_laugh_seconds else moment.score
+
+
+def replay_span(moment: Moment) -> Span:
+    """From just before the line until its laugh has had time."""
+    return round(max(0, moment.start - 0.2), 1), round(moment.end + 2.5, 1)
+
+
+def response_span(moment: Moment) -> Span:
+    return moment.start, moment.end + RESPONSE_SECONDS
+
+
+def last_seconds(moment: Moment, seconds: float) -> Span:
+    """The end of the moment's window."""
+    return max(0, moment.window_end - seconds), moment.window_end
+
+
+def llm_answers(analysis: Analysis) -> int:
+    return sum(moment.llm_score is not None for moment in analysis.moments)
 
 
 def llm_disagreements(analysis: Analysis) -> list[int]:

@@ -1,13 +1,20 @@
 """Plotly figures as plain data, which the browser draws."""
 
 import html
-import json
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from funny.display.markup import COLOURS, escape
-
+# Each is legible on the light and on the dark background.
+COLOURS = {
+    "heard": "#e8960c",
+    "predicted": "#8563f0",
+    "llm": "#7a8a99",
+    "smile": "#12a5b0",
+    "audio": "#2f8fe0",
+    "vision": "#17a673",
+    "text": "#e0568f",
+}
 GRID = "rgba(140,130,120,0.22)"
 CLEAR = "rgba(0,0,0,0)"
 SERIES = ("#8563f0", "#e8960c", "#12a5b0", "#d1495b", "#5b8c2a", "#7a8a99", "#b5651d", "#3d5af1")
@@ -18,8 +25,8 @@ Trace = dict[str, Any]
 Figure = dict[str, Any]
 
 
-def figure(traces: Sequence[Trace], height: int, **layout: Any) -> Figure:
-    axes = {name: AXIS | layout.pop(name, {}) for name in ("xaxis", "yaxis")}
+def figure(traces: Sequence[Trace], height: int, **settings: Any) -> Figure:
+    axes = {name: AXIS | settings.pop(name, {}) for name in ("xaxis", "yaxis")}
     style = {
         "height": height,
         "margin": {"l": 42, "r": 12, "t": 6, "b": 26},
@@ -32,15 +39,7 @@ def figure(traces: Sequence[Trace], height: int, **layout: Any) -> Figure:
         "hoverlabel": {"bgcolor": "#292524", "font": {"color": "#fff"}, "align": "left"},
         "dragmode": False,
     }
-    return {"data": list(traces), "layout": style | axes | layout}
-
-
-def chart(drawn: Figure, description: str) -> str:
-    return (
-        f'<div class="chart" role="img" aria-label="{escape(description)}" '
-        f'style="height:{drawn["layout"]["height"]}px" '
-        f'data-figure="{html.escape(json.dumps(drawn, separators=(",", ":")))}"></div>'
-    )
+    return {"data": list(traces), "layout": style | axes | settings}
 
 
 def plain(text: str) -> str:
@@ -77,12 +76,3 @@ def heat_map(
         for t in titles
     )
     return figure([trace | options], 300, xaxis=across, yaxis=down | {"autorange": "reversed"})
-
-
-def error_bars(values: Sequence[float], intervals: Sequence[tuple[float, float]]) -> dict[str, Any]:
-    return {
-        "array": [high - value for value, (_, high) in zip(values, intervals, strict=True)],
-        "arrayminus": [value - low for value, (low, _) in zip(values, intervals, strict=True)],
-        "color": "#8c8278",
-        "thickness": 1.5,
-    }

@@ -7,9 +7,8 @@ import numpy as np
 
 from funny.core import summary
 from funny.core.records import CURVE_RATE, Analysis, Moment
-from funny.display import charts, markup
-from funny.display.charts import Figure, Trace
-from funny.display.markup import COLOURS
+from funny.display import charts
+from funny.display.charts import COLOURS, Figure, Trace
 
 MAX_POINTS = 4000
 TICK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 3600)
@@ -18,7 +17,7 @@ LANE_PIXELS, SCORE_PIXELS, GAP_PIXELS = 52, 120, 12
 Curve = Sequence[tuple[float, float | None]]
 
 
-def timeline(analysis: Analysis, smile: Curve = ()) -> str:
+def legend(analysis: Analysis, smile: Curve = ()) -> dict[str, str]:
     keys = {"smile": "Smile detector: your face"} if smile else {}
     if analysis.laughter_curve:
         keys["heard"] = "Heard: audience laughter"
@@ -27,7 +26,7 @@ def timeline(analysis: Analysis, smile: Curve = ()) -> str:
         keys["unchecked"] = "No speech: unchecked score"
     if analysis.llm:
         keys["llm"] = "LLM: chance of a yes"
-    return markup.legend(keys) + charts.chart(figure(analysis, smile), "The timeline")
+    return keys
 
 
 def figure(analysis: Analysis, smile: Curve = ()) -> Figure:

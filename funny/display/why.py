@@ -1,4 +1,4 @@
-"""The charts that open up one score: its words, its attention and its sound."""
+"""The charts that open up one score: its attention, its sound and its embeddings."""
 
 from collections.abc import Sequence
 
@@ -6,32 +6,18 @@ import numpy as np
 
 from funny.core.records import Moment
 from funny.display import charts
-from funny.display.markup import COLOURS, escape
-
-FULL_TINT = 0.2  # of score
+from funny.display.charts import COLOURS, Figure
 
 
-def words(weights: Sequence[tuple[str, float]]) -> str:
-    marks = " ".join(
-        f'<mark class="{"raises" if weight > 0 else "lowers"}" '
-        f'style="--tint:{min(1, abs(weight) / FULL_TINT) * 0.6:.0%}">{escape(phrase)}'
-        f"<small>{round(100 * weight):+}</small></mark>"
-        for phrase, weight in weights
-    )
-    return f"""<h4>Which words mattered</h4><p class="weights">{marks}</p>
-<small>The points that the score loses when the word is left out.</small>""" * bool(marks)
-
-
-def attention(title: str, modalities: Sequence[str], weights: np.ndarray) -> str:
+def attention(modalities: Sequence[str], weights: np.ndarray) -> Figure:
     names = [f"{name} {modalities[:n].count(name) + 1}" for n, name in enumerate(modalities)]
     rows = weights.astype(float).round(3).tolist()
-    drawn = charts.heat_map(
+    return charts.heat_map(
         rows, names, names, ("looks at", "token"), zmin=0, zmax=float(weights.max())
     )
-    return f"<h4>{title}</h4>{charts.chart(drawn, title)}"
 
 
-def sound(times: np.ndarray, hertz: np.ndarray, levels: np.ndarray, pitch: np.ndarray) -> str:
+def sound(times: np.ndarray, hertz: np.ndarray, levels: np.ndarray, pitch: np.ndarray) -> Figure:
     seconds = times.astype(float).round(2).tolist()
     spectrogram = {
         "type": "heatmap",
@@ -54,11 +40,10 @@ def sound(times: np.ndarray, hertz: np.ndarray, levels: np.ndarray, pitch: np.nd
     up = {"type": "log", "tickvals": [100, 200, 500, 1000, 2000, 5000], "ticksuffix": " Hz"}
     up |= {"range": [np.log10(70), np.log10(hertz[-1])], "showgrid": False}  # type: ignore[dict-item]
     across = {"ticksuffix": " s", "showgrid": False, "range": [seconds[0], seconds[-1]]}
-    drawn = charts.figure([spectrogram, curve], 300, xaxis=across, yaxis=up)
-    return f"<h4>The sound, with its pitch in red</h4>{charts.chart(drawn, 'The spectrogram')}"
+    return charts.figure([spectrogram, curve], 300, xaxis=across, yaxis=up)
 
 
-def embeddings(name: str, points: Sequence[tuple[Moment, float, float]]) -> str:
+def embeddings(points: Sequence[tuple[Moment, float, float]]) -> Figure:
     traces = []
     for laughed, colour in ((False, "#8c8278"), (True, COLOURS["heard"])):
         own = [point for point in points if bool(point[0].heard_laugh_seconds) == laughed]
@@ -74,5 +59,4 @@ def embeddings(name: str, points: Sequence[tuple[Moment, float, float]]) -> str:
             }
         )
     hidden, margin = {"showticklabels": False}, dict.fromkeys("lrtb", 4)
-    drawn = charts.figure(traces, 200, xaxis=hidden, yaxis=hidden, margin=margin)
-    return f'<h4><i class="{name}"></i>{name.title()}</h4>{charts.chart(drawn, f"{name} map")}'
+    return charts.figure(traces, 200, xaxis=hidden, yaxis=hidden, margin=margin)

@@ -2,34 +2,32 @@
 
 from pathlib import PurePath
 
-from funny.core import summary
-from funny.core.records import Clip
-from funny.display import clip as parts
-from funny.display import markup, moment
-from funny.display.document import document
-from funny.display.timeline import timeline
+from funny.core import ranking, summary
+from funny.core.records import Clip, Moment
+from funny.display import offline, shapes
+from funny.display.rendering import image_source
 from funny.media import preview as previews
 
 MOMENTS = 6
 
 
 def to_html(clip: Clip) -> str:
-    analysis, cards = clip.analysis, []
-    for index in summary.best_predicted(analysis)[:MOMENTS]:
-        times = analysis.moments[index].frame_times[-moment.FRAMES_SHOWN :]
-        stills = previews.stills(clip.preview, times) if clip.preview and times else []
-        sources = [
-            markup.image_source(previews.jpeg(still, previews.THUMBNAIL_SIDE)) for still in stills
-        ]
-        cards.append(moment.card(analysis.moments[index], list(zip(times, sources, strict=False))))
-    dissent = parts.dissent(analysis)
-    pairs = [parts.overview(analysis), parts.transcript(analysis), parts.cast(analysis)]
-    pairs.append(dissent and f"<h3>Against a text-only LLM</h3>{dissent}")
-    body = f"""<section class="card">{timeline(analysis)}</section>{_columns(pairs)}
-<h2>The model’s top moments</h2>{_columns(cards)}"""
-    return document(PurePath(analysis.file).name, body)
+    analysis = clip.analysis
+    best = [analysis.moments[index] for index in summary.best_predicted(analysis)[:MOMENTS]]
+    return offline.document(
+        "offline/report.html",
+        PurePath(analysis.file).name,
+        analysis=analysis,
+        ranked=ranking.of_clip(analysis),
+        top_moments=[(moment, _frames(clip, moment)) for moment in best],
+    )
 
 
-def _columns(sections: list[str]) -> str:
-    cards = "".join(f'<section class="card">{section}</section>' for section in sections if section)
-    return f'<div class="columns">{cards}</div>'
+def _frames(clip: Clip, moment: Moment) -> list[tuple[int, str]]:
+    times = shapes.frames_shown(moment)
+    if not clip.preview or not times:
+        return []
+    return [
+        (time, image_source(previews.jpeg(still, previews.THUMBNAIL_SIDE)))
+        for time, still in zip(times, previews.stills(clip.preview, times), strict=False)
+    ]

@@ -6,15 +6,7 @@ import numpy as np
 
 from funny.amusement.study import Decoded, Study
 from funny.core.figures import Table
-from funny.display import charts, markup
-from funny.display.document import document
-
-METHOD = (
-    "Each participant's ratings are cut into thirds. A random forest, with a search for its "
-    "settings, is trained on nine tenths of the participants and tested on the rest, ten times. "
-    "The threshold comes from labels shuffled within each participant, at p = 0.05, corrected for "
-    "the number of bins."
-)
+from funny.display import charts, offline
 
 
 def tables(study: Study) -> list[Table]:
@@ -25,10 +17,11 @@ def tables(study: Study) -> list[Table]:
     importances = Table(
         "Feature importances", [{"bin": r.bin, **r.importances} for r in study.bins]
     )
-    carry_over = table("Carry-over: the trial before, from this trial's face", study.carry_over)
-    return [table("Balanced accuracy", study.bins), importances, carry_over][
-        : 2 + bool(study.carry_over)
-    ]
+    found = [table("Balanced accuracy", study.bins), importances]
+    if study.carry_over:
+        title = "Carry-over: the trial before, from this trial's face"
+        found.append(table(title, study.carry_over))
+    return found
 
 
 def to_html(study: Study, title: str) -> str:
@@ -49,19 +42,14 @@ def to_html(study: Study, title: str) -> str:
         _importances(study.bins),
         _over_time(study.carry_over, study),
     ]
-    cards = [
-        markup.table(table) + charts.chart(figure, table.title)
-        for table, figure in zip(tables(study), drawn, strict=False)
-    ]
-    cards.append(
-        f"<h4>Confusion: {markup.escape(best.bin)}</h4>{charts.chart(confusion, 'Confusion')}"
+    return offline.document(
+        "offline/study.html",
+        title,
+        study=study,
+        charted=zip(tables(study), drawn, strict=False),
+        best=best,
+        confusion=confusion,
     )
-    sections = "".join(f'<section class="card">{card}</section>' for card in cards)
-    body = f"""<section class="card"><p class="lead">{markup.escape(study.verdict)}</p>
-<p class="scope">{study.participants} participants. {METHOD}</p>
-{markup.notes(study.notes)}</section>
-<div class="columns">{sections}</div>"""
-    return document(title, body)
 
 
 def _bars(

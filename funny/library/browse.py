@@ -1,5 +1,6 @@
 """The queries of the Explore tab."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +35,57 @@ class Counts:
     by_season: Counter[tuple[int, bool | None]] = field(default_factory=Counter)
     judged: Counter[tuple[bool, bool]] = field(default_factory=Counter)  # label, model is right
 
+    @property
+    def hidden(self) -> int:
+        return self.lines - self.shown
+
+    @property
+    def pages(self) -> int:
+        return math.ceil(self.shown / PAGE)
+
+    @property
+    def scored(self) -> int:
+        return self.by_score.total()
+
+    @property
+    def laugh_rate(self) -> float | None:
+        labelled = self.by_label[True] + self.by_label[False]
+        return self.by_label[True] / labelled if labelled else None
+
+    @property
+    def accuracy(self) -> float | None:
+        right = self.judged[True, True] + self.judged[False, True]
+        return right / self.judged.total() if self.judged.total() else None
+
+    @property
+    def laughs_found(self) -> int:
+        return self.judged[True, True]
+
+    @property
+    def laughs_judged(self) -> int:
+        return self.judged[True, True] + self.judged[True, False]
+
+
+@dataclass(frozen=True)
+class OpenedLine:
+    """A line in its episode."""
+
+    episode: Row
+    lines: list[Row]
+    laughs: list[Row]  # where their own times are known
+    place: int  # in `lines`
+
+    @property
+    def line(self) -> Row:
+        return self.lines[self.place]
+
+    @property
+    def text_before(self) -> str:
+        return self.lines[self.place - 1]["text"] if self.place else ""
+
+    def around(self, before: int = NEIGHBOURS, after: int = NEIGHBOURS) -> list[Row]:
+        return self.lines[max(0, self.place - before) : self.place + after + 1]
+
 
 def count(library: Library, chosen: Filter) -> Counts:
     where, values = chosen.where(library.threshold)
@@ -47,7 +99,8 @@ def count(library: Library, chosen: Filter) -> Counts:
     ):
         n, label = group["n"], group["laughed"]
         counts.lines += n
-        counts.shown += n * group["shown"]
+        if group["shown"]:
+            counts.shown += n
         counts.by_label[label] += n
         if group["bin"] is not None:
             counts.by_score[group["bin"], label] += n
@@ -85,14 +138,20 @@ def choices(library: Library, chosen: Filter) -> dict[str, list[Any]]:
     return found | {"speaker": [row["speaker"] for row in speakers]}
 
 
-def episode_of(library: Library, line_id: int) -> tuple[Row, list[Row], list[Row]]:
-    """The episode, its lines, and its laughs where their own times are known."""
-    number = [line_id // LINES_PER_EPISODE]
-    lines = library.rows("FROM lines WHERE episode_id = ? AND shown ORDER BY line_id", number)
-    if line_id % LINES_PER_EPISODE >= len(lines):
+def episode_of(library: Library, line_id: int) -> OpenedLine:
+    number, place = divmod(line_id, LINES_PER_EPISODE)
+    lines = library.rows("FROM lines WHERE episode_id = ? AND shown ORDER BY line_id", [number])
+    if place >= len(lines):
         raise BadInput("That line is not in the library, or may not be shown here.")
-    laughs = library.rows("FROM laughs WHERE episode_id = ? ORDER BY start_seconds", number)
-    return library.rows("FROM episodes WHERE episode_id = ?", number)[0], lines, laughs
+    laughs = library.rows("FROM laughs WHERE episode_id = ? ORDER BY start_seconds", [number])
+    episode = library.rows("FROM episodes WHERE episode_id = ?", [number])[0]
+    return OpenedLine(episode, lines, laughs, place)
+
+
+def media_name(library: Library, episode_id: int) -> str | None:
+    """The episode's file in its media folder, if it has one that may be shown."""
+    rows = library.rows("SELECT media FROM episodes WHERE episode_id = ?", [episode_id])
+    return rows[0]["media"] if rows else None
 
 
 def quiz_line(library: Library, seed: int) -> int | None:

@@ -1,6 +1,7 @@
 """The queries of the Characters tab and of `funny characters`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from funny.core import ranking
 from funny.core.errors import BadInput
@@ -11,6 +12,35 @@ from funny.library.reader import Library, Row
 BEST_LINES = 5
 MAX_RANKED = 200
 MIN_SEASON_LINES = 20  # with fewer, a season's figure is noise
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What can be ranked, and the scope nearest to the one that was asked for."""
+
+    scope: Filter
+    datasets: list[str]
+    shows: list[str]
+    seasons: list[int]
+
+
+def offer(library: Library, asked: Filter) -> Offer | None:
+    """None if no dataset has laughs."""
+    known = library.rows(
+        """SELECT dataset, series, list(DISTINCT season) AS seasons
+        FROM episodes JOIN datasets ON dataset = datasets.name WHERE label = 'laugh'
+        GROUP BY ALL ORDER BY count(*) DESC, dataset, series"""
+    )
+    if not known:
+        return None
+    datasets = list(dict.fromkeys(row["dataset"] for row in known))
+    dataset = asked.dataset if asked.dataset in datasets else datasets[0]
+    shows = {row["series"]: row["seasons"] for row in known if row["dataset"] == dataset}
+    series = asked.series if asked.series in shows else None
+    seasons = sorted({s for show in shows if series in (None, show) for s in shows[show]} - {None})
+    season = asked.season if asked.season in seasons else None
+    scope = Filter(dataset=dataset, series=series, season=season)
+    return Offer(scope, datasets, list(shows), seasons)
 
 
 def resolve(library: Library, name: str, show: str | None, season: int | None) -> Filter:

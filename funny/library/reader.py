@@ -49,6 +49,17 @@ class Library:
         file, _, views = self._open()
         return file, views
 
+    def columns(self) -> dict[str, list[str]]:
+        """Of each view, without the one that serves only the search."""
+        return {
+            view: [
+                row["column_name"]
+                for row in self.rows(f"DESCRIBE {view}")
+                if row["column_name"] != "folded"
+            ]
+            for view in self.definitions()[1]
+        }
+
     def datasets(self) -> list[Row]:
         return self.rows(
             """SELECT datasets.*, count(DISTINCT episode_id) AS episodes,
@@ -73,8 +84,8 @@ class Library:
             return self.opened
 
     def _views(self, connection: Connection) -> dict[str, str]:
-        cards = connection.execute("SELECT name, public FROM stored.datasets").fetchall()
-        hidden = [n for n, public in cards if self.public and not public and n not in self.allowed]
+        flags = connection.execute("SELECT name, public FROM stored.datasets").fetchall()
+        hidden = [n for n, public in flags if self.public and not public and n not in self.allowed]
 
         def shown(column: str) -> str:
             return f"{column} NOT IN ({', '.join(map(literal, hidden))})" if hidden else "true"

@@ -9,39 +9,32 @@ from fastapi.responses import FileResponse
 
 from funny.core import sample
 from funny.core.errors import NotFound
-from funny.display import document
+from funny.display import offline
+from funny.display.rendering import inlined, render
 from funny.server.jobs import Jobs
-from funny.web.tabs import analyse, form
+from funny.web.tabs import form
 
 STATIC = Path(__file__).parent / "static"
-STYLES = [document.STATIC / "parts.css", STATIC / "page.css"]
-SCRIPTS = [
-    document.STATIC / "charts.js",
-    *(STATIC / f"{n}.js" for n in ("views", "analyse", "viewer")),
-]
 TABS = ("analyse", "explore", "characters", "learn", "viewer", "scenes")
+STYLES = [
+    offline.STATIC / "parts.css",
+    *(STATIC / "styles" / f"{name}.css" for name in ("page", "forms", *TABS)),
+]
+SCRIPTS = {"charts.js": offline.STATIC / "charts.js"} | {
+    file.relative_to(STATIC / "scripts").as_posix(): file for file in STATIC.glob("scripts/**/*.js")
+}
 
 router = APIRouter()
+router.include_router(form.router)
 
 
 def build(jobs: Jobs, uploads: Path) -> gr.Blocks:
-    links = "".join(
-        f'<a role="tab" href="?tab={tab}" aria-controls="tab-{tab}">{tab.title()}</a>'
-        for tab in TABS
-    )
     with gr.Blocks(title="funny", analytics_enabled=False) as page, gr.Column(elem_id="app"):
-        form.Html(f"""<header id="masthead"><h1>funny<span aria-hidden="true">.</span></h1>
-<p>Find the funny moments in a clip, and see why.</p>
-<span id="models" role="status"></span></header>
-<nav id="tabs" role="tablist">{links}</nav>""")
+        form.html(render("page/masthead.html", tabs=TABS))
         with gr.Column(elem_id="tab-analyse"):
             form.build(jobs, uploads)
-            form.Html(analyse.FRAME)
-        form.Html(
-            "".join(
-                f'<div id="tab-{t}" class="view" role="tabpanel" hidden></div>' for t in TABS[1:]
-            )
-        )
+            form.html(render("analyse/frame.html"))
+        form.html(render("page/panels.html", tabs=TABS[1:]))
     # Handlers only start jobs, which have their own queue.
     return page.queue(default_concurrency_limit=None)
 
@@ -64,16 +57,21 @@ def look() -> dict[str, Any]:
         button_primary_background_fill="*primary_600",
         button_primary_background_fill_hover="*primary_700",
     )
-    css, js = (
-        "\n".join(f.read_text(encoding="utf-8") for f in files) for files in (STYLES, SCRIPTS)
-    )
-    head = f"<style>{document.COLOUR_RULES}{css}</style><script>{js}</script>"
+    head = str(render("page/head.html", styles=inlined(STYLES)))
     return {"theme": theme, "head": head, "favicon_path": str(STATIC / "icon.svg")}
+
+
+@router.get("/ui/scripts/{name:path}")
+def script(name: str) -> FileResponse:
+    if name not in SCRIPTS:
+        raise NotFound("There is no such script.")
+    headers = {"Cache-Control": "no-cache"}  # Modules of two versions would not fit together.
+    return FileResponse(SCRIPTS[name], headers=headers, media_type="text/javascript")
 
 
 @router.get("/ui/plotly.js")
 def plotly() -> FileResponse:
-    return FileResponse(document.PLOTLY, headers={"Cache-Control": "max-age=86400"})
+    return FileResponse(offline.PLOTLY, headers={"Cache-Control": "max-age=86400"})
 
 
 @router.get("/sample/{slug}.{ending}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from funny.core import sample
+from funny.core import sample, summary
 from funny.core.figures import Table
 from funny.core.records import Moment
 from funny.pipeline import clip_cache
@@ -48,7 +48,7 @@ def steps() -> Iterator[Step]:
         )
 
     spoken = [(slug, moment) for slug in clips for moment in clips[slug] if moment.speech]
-    slug, worst = max(spoken, key=lambda x: abs(bool(x[1].heard_laugh_seconds) - x[1].score))
+    slug, worst = max(spoken, key=lambda x: summary.miss(x[1]))
     outcome = "The audience laughs" if worst.heard_laugh_seconds else "Nobody laughs"
     yield Step(
         "A failure",
@@ -61,8 +61,8 @@ def steps() -> Iterator[Step]:
 
 def accuracy_in_words(tables: Sequence[Table]) -> Iterator[str]:
     """From the figures that are stored with the checkpoint."""
-    rows = {(t.title, next(iter(row.values()))): row for t in tables for row in t.rows}
-    if friends := rows.get(("Friends test episodes", "text")):
+    rows = {(t.key, next(iter(row.values()))): row for t in tables for row in t.rows}
+    if friends := rows.get(("friends", "text")):
         yield (
             "Take one line that got a laugh and one that did not, from Friends episodes that it "
             f"never saw. From the words alone, it scores the first higher {friends['auc']:.0%} of "
@@ -72,10 +72,10 @@ def accuracy_in_words(tables: Sequence[Table]) -> Iterator[str]:
             f"There, its percentages are off by {friends['calibration_error']:.0%} on average. On "
             "other kinds of comedy they can be off by much more."
         )
-    if heard := rows.get(("Labelled recordings, through transcription", "audio + text")):
+    if heard := rows.get(("recordings", "audio + text")):
         yield f"On real recordings, which it had to transcribe, that figure is {heard['auc']:.0%}."
     for sense, name in (("audio", "Sound"), ("vision", "The picture")):
-        control = rows.get(("Paired differences", f"audio + vision + text over {sense} shuffled"))
+        control = rows.get(("sound-and-picture", f"audio + vision + text over {sense} shuffled"))
         if control and isinstance(interval := control["interval"], list | tuple):
             yield (
                 f"{name} adds a gain that a test could confirm."
@@ -83,5 +83,5 @@ def accuracy_in_words(tables: Sequence[Table]) -> Iterator[str]:
                 else f"{name} adds nothing that a test could confirm: it was learned from too few "
                 "clips. Its slice of the pie shows attention, not insight."
             )
-    if not rows or not friends:
+    if not friends:
         yield "This checkpoint's model card has its figures."

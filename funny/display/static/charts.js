@@ -1,5 +1,5 @@
 // Draws every figure under `root`. Plotly must be loaded.
-function drawCharts(root) {
+export function drawCharts(root) {
   const drawn = [...root.querySelectorAll(".chart[data-figure]")].map((element) => {
     const { data, layout } = JSON.parse(element.dataset.figure);
     element.removeAttribute("data-figure");

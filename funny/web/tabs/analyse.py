@@ -1,6 +1,5 @@
 """The Analyse tab's results. The page asks for a job's parts until nothing is at work."""
 
-import json
 import secrets
 from pathlib import PurePath
 from typing import Annotated, Any
@@ -9,15 +8,13 @@ from fastapi import APIRouter, Form, Request, Response, UploadFile
 from fastapi.responses import FileResponse, HTMLResponse
 from starlette.background import BackgroundTask
 
-from funny.core import sample, summary
+from funny.core import ranking, sample, summary
 from funny.core.errors import Cancelled, NotFound
 from funny.core.settings import settings
-from funny.display import clip as parts
-from funny.display import markup, moment
-from funny.display.markup import escape
-from funny.display.timeline import timeline
+from funny.display import shapes
+from funny.display.rendering import render
 from funny.export import formats
-from funny.library import snapshots
+from funny.library import browse, snapshots
 from funny.llm import endpoint, prompts
 from funny.media import preview as previews
 from funny.media.decoded_files import PREVIEW
@@ -26,25 +23,18 @@ from funny.server.jobs import Job
 from funny.web.site import MomentIndex, OwnJob, Site, task
 
 PRIVATE = {"Cache-Control": "private, max-age=600"}
-FRAME = """
-<div id="activity"><div id="status" aria-live="polite"></div>
-<button id="cancel" type="button" hidden>Cancel</button></div>
-<div id="results" hidden>
-  <div id="heading"></div>
-  <div id="player"></div>
-  <div id="timeline" class="card"></div>
-  <section id="moment" class="card" aria-live="polite"></section>
-  <details id="why-box" class="card">
-    <summary>Why this score? Switch an input off, or change the words</summary>
-    <div id="why"></div></details>
-  <div id="rest" class="columns">
-    <section id="overview" class="card"></section><section id="transcript" class="card"></section>
-    <section id="llm" class="card"><h3>Against a text-only LLM</h3>
-      <div id="dissent"></div><div id="prompt"></div></section>
-    <div class="stack"><section id="cast" class="card"></section>
-      <section id="exports" class="card"></section></div>
-  </div>
-</div>"""
+# Each is an element of analyse/frame.html, and a template in analyse/parts/.
+PARTS = (
+    "heading",
+    "player",
+    "timeline",
+    "overview",
+    "transcript",
+    "dissent",
+    "prompt",
+    "cast",
+    "exports",
+)
 
 router = APIRouter()
 
@@ -54,7 +44,7 @@ def open_prepared(site: Site, example: str = "", episode: int = 0) -> dict[str, 
     """A sketch, or an indexed episode, without analysing it again."""
     if example in sample.sketches():
         return {"job": site.jobs.open_sketch(sample.sketches()[example]).token}
-    if site.library.rows("FROM episodes WHERE episode_id = ? AND media = ?", [episode, PREVIEW]):
+    if browse.media_name(site.library, episode) == PREVIEW:
         return {"job": site.jobs.open(saved.open_clip(snapshots.media_folder(episode))).token}
     raise NotFound("That clip is not in the library, or may not be shown here.")
 
@@ -65,24 +55,22 @@ def view(site: Site, job: OwnJob, version: int = -1) -> dict[str, Any]:
     now, finished = job.version, job.finished.is_set()
     site.follow_up.watch(job)
     state, analysis = site.follow_up.state(job), job.clip.analysis
-    shown = {"status": _status(site, job)}
+    shown = {"status": _status(site, job, finished)}
     if now != version and analysis.duration:
-        pending = (
-            "There is none, since it stopped early." if job.error else "It follows at the end."
-        )
-        shown |= {
-            "heading": _heading(job),
-            "player": _player(job),
-            "timeline": timeline(analysis),
-            "overview": parts.overview(analysis)
-            if job.stage == "done"
-            else f"<h3>Summary</h3><p>{pending}</p>",
-            "transcript": parts.transcript(analysis),
-            "dissent": _llm_status(state.fraction, state.error, finished) + parts.dissent(analysis),
-            "prompt": _prompt_form(job, state.prompt or prompts.Prompt()) * finished,
-            "cast": parts.cast(analysis) if finished else "",
-            "exports": _exports(job) * finished,
+        values = {
+            "job": job,
+            "analysis": analysis,
+            "finished": finished,
+            "ranked": ranking.of_clip(analysis) if finished else None,
+            "exports": _exports(job),
+            "limits": settings(),
+            "llm": state,
+            "llm_host": endpoint.host(),
+            "prompt": state.prompt or prompts.Prompt(),
+            "system_prompts": prompts.SYSTEM_PROMPTS,
+            "few_shot_turns": prompts.Prompt().messages("(the line before)", "(the line)")[1:],
         }
+        shown |= {name: render(f"analyse/parts/{name}.html", **values) for name in PARTS}
     return {
         "version": now,
         "finished": finished,
@@ -112,13 +100,13 @@ def frame(job: OwnJob, second: int) -> Response:
 
 
 @router.get("/jobs/{token}/moments/{index}")
-def card(job: OwnJob, index: MomentIndex) -> HTMLResponse:
+def moment(job: OwnJob, index: MomentIndex) -> HTMLResponse:
     chosen = job.clip.analysis.moments[index]
-    times = chosen.frame_times[-moment.FRAMES_SHOWN :] if job.clip.preview else ()
+    times = shapes.frames_shown(chosen) if job.clip.preview else ()
     frames = [(time, f"jobs/{job.token}/frames/{time}.jpg") for time in times]
-    link = markup.address(tab="scenes", job=job.token, second=times[-1] if times else 0)
-    scenes = f'<p><small><a href="{link}">What is odd in this picture?</a></small></p>'
-    return HTMLResponse(moment.card(chosen, frames) + scenes * bool(times))
+    return HTMLResponse(
+        render("analyse/moment.html", moment=chosen, frames=frames, token=job.token)
+    )
 
 
 @router.post("/jobs/{token}/llm")
@@ -143,79 +131,32 @@ async def export(
     async with task(request) as work:
         own = await work.save(laughter, "laughter") if laughter and laughter.filename else None
         await work.run(lambda: formats.write(name, job.clip, target, own))
-    stem = PurePath(job.title).stem + f" {name}" * form.needs_recording
+    stem = PurePath(job.title).stem
+    if form.needs_recording:
+        stem += f" {name}"
     return FileResponse(
         target, filename=stem + form.ending, background=BackgroundTask(target.unlink)
     )
 
 
-def _status(site: Site, job: Job) -> str:
-    if isinstance(job.error, Cancelled):
-        return '<p class="caution">Cancelled.</p>'
-    if job.finished.is_set():
-        return markup.alert(str(job.error)) if job.error else ""
-    label, amount = summary.STAGES[job.stage], f'value="{job.fraction:.2f}"' * bool(job.fraction)
-    if place := site.jobs.queue.place(job.ticket):
-        label, amount = f"You are number {place} in the queue", ""
-    elif site.jobs.loading:
-        label, amount = f"Loading {site.jobs.loading}", ""
-    return f"""<p class="working">{label}…<progress aria-label="{label}" {amount}></progress></p>"""
-
-
-def _heading(job: Job) -> str:
-    tags = '<span class="tag">synthetic</span>' * job.synthetic
-    tags += '<span class="tag">incomplete</span>' * bool(job.error)
-    length = summary.clock(job.clip.analysis.duration)
-    return f"<h2>{escape(job.title)} <small>{length}</small> {tags}</h2>"
-
-
-def _player(job: Job) -> str:
-    if job.clip.preview:
-        source = f"jobs/{job.token}/preview.mp4"
-        return f'<video controls playsinline preload="auto" src="{source}"></video>'
-    return "" if job.finished.is_set() else '<div class="waiting">Preparing the player…</div>'
-
-
-def _llm_status(fraction: float | None, error: str | None, finished: bool) -> str:
-    if fraction is not None:
-        bar = f'<progress aria-label="Asking the LLM" value="{fraction:.2f}"></progress>'
-        return f'<p class="working">Asking the LLM…{bar}</p>'
-    return markup.alert(error) if error else "<p>It follows the main result.</p>" * (not finished)
-
-
-def _prompt_form(job: Job, prompt: prompts.Prompt) -> str:
-    presets = "".join(
-        f'<button type="button" data-fill="{escape(json.dumps(text))}">{kind.title()}</button>'
-        for kind, text in prompts.SYSTEM_PROMPTS.items()
+def _status(site: Site, job: Job, finished: bool) -> str:
+    return render(
+        "analyse/parts/status.html",
+        job=job,
+        finished=finished,
+        cancelled=isinstance(job.error, Cancelled),
+        place=None if finished else site.jobs.queue.place(job.ticket),
+        loading=site.jobs.loading,
     )
-    turns = prompts.Prompt().messages("(the line before)", "(the line)")[1:]
-    examples = escape("\n".join(turn["content"] for turn in turns).replace("No.\n", "No. → "))
-    limit = settings().max_prompt_characters
-    return f"""<form action="jobs/{job.token}/llm" method="post" data-changes-job>{leaves_machine()}
-<details><summary>Read or edit the prompt</summary>
-<label>System prompt, up to {limit:,} characters
-<textarea name="system" rows="4" maxlength="{limit}">{escape(prompt.system)}</textarea></label>
-<div class="controls">{presets}
-{markup.checkbox("few_shot", "Few-shot: ten funny and ten unfunny examples", prompt.few_shot)}</div>
-<pre>{examples}</pre></details>
-<div class="controls"><button>Ask the LLM</button>
-<a href="{markup.address(tab="learn")}#scoreboard">See the scoreboard</a></div>
-<output></output></form>"""
 
 
-def leaves_machine() -> str:
-    notice = f"Asking sends the words to {escape(endpoint.host())}, so they leave this machine."
-    return f'<p class="caution">{notice}</p>' * bool(endpoint.host())
-
-
-def _exports(job: Job) -> str:
-    playable = bool(job.clip.preview)
-    offers_track = playable and not job.clip.analysis.laughs
-    buttons = "".join(
-        f'<button name="name" value="{name}">{form.label}</button>'
+def _exports(job: Job) -> dict[str, str]:
+    """The labels of the formats that suit this clip, by name."""
+    labels = {
+        name: form.label
         for name, form in formats.FORMATS.items()
-        if (offers_track if name == "laugh-track" else playable or not form.needs_recording)
-    )
-    own = '<label>Your own laughter for it, if you like<input type="file" name="laughter"></label>'
-    return f"""<h3>Take it away</h3><form action="jobs/{job.token}/export" method="post">
-<div class="controls">{buttons}</div>{own * offers_track}<output></output></form>"""
+        if job.clip.preview or not form.needs_recording
+    }
+    if job.clip.analysis.laughs:
+        labels.pop("laugh-track", None)
+    return labels

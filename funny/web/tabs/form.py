@@ -1,23 +1,30 @@
 """The Analyse tab's inputs, and the job that they start.
 
 Gradio's own preprocessing is off, since it would open untrusted media in the server's process.
+
+Only the click on Analyse may use Gradio's queue. A page's queued events share one stream, which
+the server closes when the last of them ends. An event that joins while that notice is on its way
+finds the stream still open, opens no other, and never gets its answer. So whatever else the form
+asks of the server goes to an address of our own, as the choice of tracks does.
 """
 
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+from weakref import WeakKeyDictionary
 
 import gradio as gr
+from fastapi import APIRouter, Form
 
 from funny.core import sample
 from funny.core.errors import BadInput, FunnyError
 from funny.core.records import Request
 from funny.core.settings import settings
-from funny.display.markup import address, alert, escape
+from funny.display.rendering import render
 from funny.media.recording import list_tracks
 from funny.pipeline import saved
 from funny.server.jobs import Job, Jobs, for_visitor
 from funny.text import inputs
+from funny.web.site import Site
 
 AUTOMATIC = -1
 EVENT = {"show_progress": "hidden", "api_visibility": "private", "preprocess": False}
@@ -31,27 +38,54 @@ NOTHING_YET = {
     "script": "Paste a script first.",
 }
 
-Html = partial(gr.HTML, apply_default_css=False, js_on_load=None)
+router = APIRouter()
+_upload_folders: WeakKeyDictionary[Jobs, Path] = WeakKeyDictionary()  # one for each server
+
+
+def html(value: str) -> gr.HTML:
+    return gr.HTML(str(value), apply_default_css=False, js_on_load=None)
 
 
 def build(jobs: Jobs, uploads: Path) -> None:
+    _upload_folders[jobs] = uploads
     with gr.Row(elem_id="start"):
         with gr.Column(min_width=300):
             form = _Form(uploads)
             button = gr.Button("Analyse", variant="primary", elem_id="analyse")
-            problem = Html(_limits())
+            problem = html(_limits())
         with gr.Column(min_width=300):
-            Html(_examples())
+            html(render("analyse/examples.html", sketches=sample.sketches().values()))
     token = gr.Textbox(visible=False)
 
     def start(values: dict[Any, Any]) -> tuple[str, str]:
         try:
             return form.start(values, jobs).token, _limits()
         except (FunnyError, OSError) as error:
-            return "", alert(str(for_visitor(error))) + _limits()
+            return "", _limits(str(for_visitor(error)))
 
     started = button.click(start, form.fields, [token, problem], **EVENT)
-    started.then(None, token, js="(job) => { if (job) funny.go({ tab: 'analyse', job }); }")
+    started.then(None, token, js=_in_browser("showJob"))
+
+
+@router.post("/ui/tracks")
+def track_choices(site: Site, path: Annotated[str, Form()] = "") -> list[dict[str, Any]]:
+    """Updates for the two lists, each shown only where the uploaded file has a choice."""
+    try:
+        file = _uploaded(_upload_folders[site.jobs], path)
+        is_media = not inputs.is_text(file) and not saved.is_saved(file)
+        tracks = list_tracks(file) if is_media else {}
+    except FunnyError:  # A bad file is reported when it is analysed.
+        tracks = {}
+    audio, subtitles = (
+        [(f"{name} {n}: {label}", n) for n, label in enumerate(tracks.get(kind, ()), 1)]
+        for kind, name in (("audio", "Track"), ("subtitles", "Subtitles"))
+    )
+    default = [("Automatic", AUTOMATIC)]
+    words = [*default, *subtitles, ("Transcription", 0)]
+    return [
+        gr.update(choices=default + audio, value=AUTOMATIC, visible=len(audio) > 1),
+        gr.update(choices=words, value=AUTOMATIC, visible=bool(subtitles)),
+    ]
 
 
 class _Form:
@@ -99,7 +133,7 @@ class _Form:
                 info="Aligns each word to the sound. Slower, and English only.",
             )
         tracks = [self.audio_track, self.subtitle_track]
-        self.file.change(self._track_choices, self.file, tracks, **EVENT)
+        self.file.change(None, self.file, tracks, js=_in_browser("trackChoices"))
         self.fields = {value for value in vars(self).values() if value is not uploads}
 
     def start(self, values: dict[Any, Any], jobs: Jobs) -> Job:
@@ -136,31 +170,20 @@ class _Form:
         return job
 
     def _uploaded(self, payload: dict[str, Any] | None) -> Path | None:
-        if not payload:
-            return None
-        path = Path(payload["path"]).resolve()
-        if not path.is_relative_to(self.uploads) or not path.is_file():
-            raise BadInput("That upload has expired; choose the file again.")
-        return path
+        return _uploaded(self.uploads, payload["path"]) if payload else None
 
-    def _track_choices(self, payload: dict[str, Any] | None) -> tuple[Any, Any]:
-        """A choice only where the file has one. A bad file is reported when it is analysed."""
-        try:
-            file = self._uploaded(payload)
-            is_media = file and not inputs.is_text(file) and not saved.is_saved(file)
-            tracks = list_tracks(file) if file and is_media else {}
-        except FunnyError:
-            tracks = {}
-        audio, subtitles = (
-            [(f"{name} {n}: {label}", n) for n, label in enumerate(tracks.get(kind, ()), 1)]
-            for kind, name in (("audio", "Track"), ("subtitles", "Subtitles"))
-        )
-        default = [("Automatic", AUTOMATIC)]
-        words = [*default, *subtitles, ("Transcription", 0)]
-        return (
-            gr.Dropdown(default + audio, value=AUTOMATIC, visible=len(audio) > 1),
-            gr.Dropdown(words, value=AUTOMATIC, visible=bool(subtitles)),
-        )
+
+def _uploaded(uploads: Path, name: str) -> Path:
+    path = Path(name).resolve() if "\0" not in name else None
+    if not path or not path.is_relative_to(uploads) or not path.is_file():
+        raise BadInput("That upload has expired; choose the file again.")
+    return path
+
+
+def _in_browser(function: str) -> str:
+    """Gradio takes a script as text; this one calls a function of analyse/start.js."""
+    module = "new URL('ui/scripts/analyse/start.js', document.baseURI)"
+    return f"async (value) => (await import({module})).{function}(value)"
 
 
 def _linked(file: Path, folder: Path) -> Path:
@@ -170,23 +193,5 @@ def _linked(file: Path, folder: Path) -> Path:
     return folder / file.name
 
 
-def _limits() -> str:
-    limit = settings()
-    return (
-        f"<small>Up to {limit.max_upload_mb:,g} MB, {limit.max_web_minutes:g} minutes and "
-        f"{limit.max_megapixels:g} megapixels; text up to {limit.max_text_mb:g} MB and "
-        f"{limit.max_lines:,} lines. Uploads and results are deleted after "
-        f"{limit.keep_minutes:g} minutes.</small>"
-    )
-
-
-def _examples() -> str:
-    links = "".join(
-        f'<a href="{address(tab="analyse", example=sketch.slug)}">'
-        f'<img src="sample/{sketch.slug}.jpg" alt="">'
-        f"<b>{escape(sketch.title)}</b><small>{escape(sketch.blurb)}</small></a>"
-        for sketch in sample.sketches().values()
-    )
-    return f"""<h3>Or try an example <span class="tag">synthetic</span></h3>
-<div class="examples">{links}</div>
-<small>Drawn sketches with text-to-speech voices and synthesised laughter.</small>"""
+def _limits(problem: str = "") -> str:
+    return str(render("analyse/limits.html", problem=problem, limits=settings()))

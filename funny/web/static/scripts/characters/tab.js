@@ -1,0 +1,4 @@
+// The Characters tab.
+import "../filters.js";
+
+export { loadTab as open } from "../content.js";

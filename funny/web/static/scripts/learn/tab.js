@@ -1,0 +1,2 @@
+// The Learn tab.
+export { loadTab as open } from "../content.js";

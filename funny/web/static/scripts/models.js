@@ -1,0 +1,12 @@
+// Says in the masthead which model is loading.
+import { $ } from "./dom.js";
+
+export async function watchModels() {
+  const status = await fetch("api/status").then((reply) => reply.json()).catch(() => null);
+  if (status) {
+    $("#models").className = status.error ? "alert" : "";
+    $("#models").textContent = status.error ??
+      (status.loading ? `Loading ${status.loading}. The first start downloads about 900 MB.` : "");
+  }
+  if (!status?.ready) setTimeout(watchModels, 700);
+}

@@ -1,0 +1,2 @@
+// The Scenes tab.
+export { loadTab as open } from "../content.js";
