@@ -11,7 +11,7 @@ from funny.core import ranking
 from funny.core.records import Analysis, Clip, Contributions, Laugh, Moment, Shares
 from funny.display import shapes
 from funny.display.rendering import address, environment, render
-from funny.export import report
+from funny.export import report, study_report
 
 HOSTILE = """'"></textarea><img src=x onerror=alert(1)> {{7*7}} ${1+1} `a` \\ &amp;"""
 MOMENT = Moment(
@@ -116,3 +116,26 @@ def test_effects_grow_from_the_middle():
         (0.5, 0, "–"),
         (0.5, 0.5, "+50"),
     ]
+
+
+def test_the_study_report_keeps_hostile_names_as_text():
+    result = SimpleNamespace(
+        bin=HOSTILE,
+        trials=9,
+        accuracy=0.5,
+        threshold=0.4,
+        p=0.01,
+        importances={HOSTILE: 1.0},
+        confusion=[[2, 1], [0, 3]],
+    )
+    study = SimpleNamespace(
+        bins=[result],
+        carry_over=[],
+        classes=["low", "high"],
+        participants=3,
+        verdict=HOSTILE,
+        notes=[HOSTILE],
+    )
+    parsed = Parsed(study_report.to_html(study, HOSTILE))
+    assert f"Confusion: {HOSTILE}" in parsed.text and "3 participants" in parsed.text
+    assert "img" not in parsed.tags

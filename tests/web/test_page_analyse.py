@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from funny.core.records import Clip
 from funny.export import formats
-from tests.export.test_export import saying
+from tests.export.support import saying
 from tests.support import (
     HOSTILE,
     SCRIPT,
@@ -158,9 +158,10 @@ def test_a_click_is_answered_while_an_earlier_stream_is_closing(page, tmp_path):
             held.append((route, route.fetch()))
 
     page.route("**/queue/data*", hold)
-    with page.expect_request(re.compile("/ui/tracks|/queue/data")):
+    with page.expect_request(re.compile("/ui/tracks|/queue/data")) as asked:
         choose_file(page, written(tmp_path / "a.txt", SCRIPT))
-    page.wait_for_timeout(1000)
+    while "/queue/" in asked.value.url and not held:
+        page.wait_for_timeout(50)
     clicked = True
     with page.expect_response("**/queue/join*"):
         page.click("#analyse")
