@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from jinja2 import UndefinedError
 
+from funny.amusement.reaction import Point, Reaction
 from funny.core import ranking
 from funny.core.records import Analysis, Clip, Contributions, Laugh, Moment, Shares
 from funny.display import shapes
@@ -139,3 +140,11 @@ def test_the_study_report_keeps_hostile_names_as_text():
     parsed = Parsed(study_report.to_html(study, HOSTILE))
     assert f"Confusion: {HOSTILE}" in parsed.text and "3 participants" in parsed.text
     assert "img" not in parsed.tags
+
+
+def test_smiles_are_shown_by_moment():
+    reaction = Reaction([Point(0, 0.9), Point(1, 0.1), Point(3, None)])
+    values = {"analysis": ANALYSIS, "reaction": reaction, "curve": [(0, 0.9), (3, None)]}
+    text = Parsed(render("viewer/reaction.html", **values)).text
+    assert "Smile detector" in text and "Whole clip50%" in text and "Last thirdNo face" in text
+    assert HOSTILE in text
