@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from funny.text.captions import plain_words
 from funny.text.speech import describes_sound
@@ -27,6 +28,7 @@ _SIGNPOST = re.compile(
     r"|note|warning|tip|hint|moral|fact|story|news|twist|alert|update|edit|ps|pps|nb|tldr|example"
     r"|problem|thing|question|answer|result|reason|conclusion|translation|remember|listen|look"
     r"|seriously|honestly|anyway|ok|okay|well|yes|no|reminder|bonus|pros|cons|setup|punchline"
+    r"|bang|boom|crash|thud|splat|wow|help|stop|oops|ouch|(?:ha ?)+|oh(?: \w+)?|no \w*[a-z]"
     r"|today|tonight|yesterday|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day|two|three"
     rf"|(?:rule|step|day|week|number|option|plan|lesson|part|exhibit|tip|reason|fact|joke)"
     rf"(?: number| no)?(?: {_NUMBER})?|(?:first|second|third) (?:rule|step|thing|of all)|\d+|one)"
@@ -40,6 +42,7 @@ _BRACKETED = re.compile(
     rf"({_BRACKET} ?)?(?:\[ ?([^\[\]]{{1,40}}+)\]|\( ?([^()]{{1,40}}+)\))(:| ?(?![\[(])(?=\S))(.*)"
 )
 _IN_A_PLAY = re.compile(r"([A-Z][A-Z ]{2,30}+)\. ([^a-z]*+[a-z].*+)")
+_ANNOUNCEMENT = re.compile(r"(?i)\b(?:two|three|four|five|\d) (?:kinds|types|sorts|\w+s[.:]$)")
 _ROLE = re.compile(r"(?:man|woman|boy|girl|narrator|announcer|host)(?: #?\d+)?")
 
 
@@ -90,21 +93,39 @@ def find_labels(rows: Sequence[str]) -> list[Label | None]:
     cast = {label.name.casefold() for label in likely}
     regulars = sum(counts[name] > 1 for name in cast)
     many = len(likely) >= DIALOGUE_SHARE * sum(map(bool, rows))
-    is_dialogue = len(cast) > 1 and (many or (regulars > 1 and len(likely) >= 0.1 * len(rows)))
+    exchange = any(a and b and is_name(a.name) and is_name(b.name) for a, b in pairwise(colons))
+    some = (regulars > 1 or exchange) and len(likely) >= 0.1 * len(rows)
+    is_dialogue = len(cast) > 1 and (many or some) and (regulars or not _is_list(rows, colons))
 
     def is_speaker(label: Label) -> bool:
         recurs, opens_sentence = counts[label.name.casefold()] > 1, not label.words[:1].islower()
+        size = len(label.name.split())
         if not is_name(label.name):
-            one_word = " " not in label.name
-            return (is_dialogue and (one_word or recurs or opens_sentence)) or (many and recurs)
-        if is_dialogue or (label.name.isupper() and not label.words.isupper()):
+            return bool(is_dialogue and (size <= 2 or recurs or opens_sentence)) or (
+                many and recurs
+            )
+        if label.name.isupper() and label.words.isupper():  # Capitals say nothing here.
+            return recurs or size == 1 or bool(is_dialogue and regulars)
+        if is_dialogue or label.name.isupper():
             return True
-        if label.words.isupper() and label.name.isupper():
-            return recurs or " " not in label.name
         return (many and recurs) or (opens_sentence and (recurs or many))
 
     others = zip(colons, _in_brackets(rows), _before_full_stop(rows), strict=True)
     return [x if x and is_speaker(x) else bracketed or in_play for x, bracketed, in_play in others]
+
+
+def _is_list(rows: Sequence[str], labels: Sequence[Label | None]) -> bool:
+    """As in "There are two kinds of people. / Optimists: they wait. / Pessimists: they leave"."""
+    announced = not labels[0] and _ANNOUNCEMENT.search(rows[0])
+    return bool(announced) and all(label.words[:1].islower() for label in labels if label)
+
+
+def as_row(cells: Sequence[str]) -> str:
+    """A table's row as text. Scripts are often tables of a name and its words."""
+    *others, words = [cell for cell in cells if cell] or [""]
+    if others and could_be_name(others[-1]):
+        others[-1] = others[-1].rstrip(":") + ":"
+    return " ".join([*others, words])
 
 
 def _before_colon(row: str) -> Label | None:
@@ -117,17 +138,24 @@ def _before_colon(row: str) -> Label | None:
 
 
 def _in_brackets(rows: Sequence[str]) -> list[Label | None]:
-    """As in "[Ana] Hello". Round brackets hold directions too, so a name in them must recur."""
+    """As in "[Ana] Hello". Round brackets hold directions too, so one name must recur."""
     matches = [_BRACKETED.fullmatch(row) for row in rows]
     counts = Counter(match[3] for match in matches if match)
+    round_names = any(
+        name and count > 1 and _is_bracketed_name(name) for name, count in counts.items()
+    )
     labels: list[Label | None] = []
     for match in matches:
         labels.append(None)
-        if match and (match[2] or counts[match[3]] > 1):
+        if match and (match[2] or round_names):
             name = (match[2] or match[3]).strip()
-            if (is_name(name) or _ROLE.fullmatch(name)) and not describes_sound(name):
+            if _is_bracketed_name(name):
                 labels[-1] = Label(name, match[5].strip(), match[1] or "")
     return labels
+
+
+def _is_bracketed_name(text: str) -> bool:
+    return bool(is_name(text) or _ROLE.fullmatch(text)) and not describes_sound(text)
 
 
 def _before_full_stop(rows: Sequence[str]) -> list[Label | None]:

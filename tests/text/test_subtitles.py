@@ -32,6 +32,7 @@ def test_every_form_of_times(timing):
     [
         ("[Mia] $1", "[Tom]\n$2", "[door slams] [Mia] $3"),
         ("- [MIA] $1\n- [TOM] $2", "[Music]", "[MIA]: $3"),
+        ("(Mia) $1", "(Tom) $2", "(Mia) $3"),
         ("Mia: $1", "Tom (he/him): $2", "Mia: $3"),
         (">> MIA: $1 >> TOM: $2", "LAUGHTER", "<i>MIA [on phone]:</i>\n$3"),
         ("<v Mia>$1</v><v.loud Tom>$2</v>", "{\\an8}<v Mia>We need\\Na new kettle."),
@@ -75,6 +76,12 @@ def test_rolling_captions_are_said_once_and_repeats_every_time():
     assert turns(read(srt("$1", "$1\n$2")))[0][1].count(ASK) == 2
     assert turns(read(srt("$1", ASK.replace(" ", "\xa0") + "\n$2", "$2\n$3"))) == UNNAMED
     assert len(read(srt("No.", "No.", "No.")).lines) == 3
+
+
+def test_cue_numbers_may_start_anywhere_and_words_may_follow_the_times():
+    text = "7\n0:01 --> 0:02\n$1\n8\n0:02 --> 0:03 $2\n\n9\n\n0:03 --> 0:04\n$3"
+    assert turns(read(text)) == UNNAMED
+    assert not read("WEBVTT\n").lines
 
 
 def test_vtt_identifiers_and_notes_are_not_words():

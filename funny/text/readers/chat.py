@@ -37,6 +37,7 @@ _MESSAGES = [
     )
 ]
 _STAMP_ALONE = re.compile(rf"(?:[—–] )?\[?(?:{_WHEN}|{_CLOCK})\]?|{_DAY}")
+_SHORT_HEADER = re.compile(rf"{_NAME} — {_CLOCK}")  # Discord gives today's messages no date.
 _TIME_OF_DAY = re.compile(rf"(?:[—–] )?{_WHEN}")
 _NOTICE = re.compile(
     rf"(?:{_DATED} [-–]|\[{_DATED}\]) .*|<Media omitted>|<attached: [^<>]*>"
@@ -51,6 +52,10 @@ _PREPOSITION = re.compile(r"\b(?:at|by|until|till|around|before|after|from|to|ab
 def matches(text: str) -> bool:
     rows = list(_rows(text))
     places = [place for place, row in enumerate(rows) if _message(row)]
+    if len(places) == len(rows) and not any(
+        x and x.groupdict().get("words") for x in map(_message, rows)
+    ):
+        return False  # a timetable
     if len(places) == 1:
         return places == [0] and bool(re.search(_DATED, rows[0][:100]))
     return bool(places) and (places[0] <= 2 or len(places) >= MIN_SHARE * len(rows))
@@ -66,6 +71,8 @@ def read(text: str, left_out: LeftOut) -> list[Turn]:
     for row, message in zip(rows, messages, strict=True):
         if message and (message.re is form or (has_headers and "alone" in message.re.groupindex)):
             speaker, row = message["name"].strip(), message.groupdict().get("words") or ""
+        elif has_headers and (short := _SHORT_HEADER.fullmatch(row)):
+            speaker, row = short["name"], ""
         elif has_headers and _STAMP_ALONE.fullmatch(row):
             left_out.add(Unspoken.NOTICE, row)
             continue

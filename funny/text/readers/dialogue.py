@@ -17,7 +17,8 @@ WRAP_WIDTHS = range(30, 133)  # in characters, at which text is hard-wrapped
 _CREDIT = re.compile(
     r"(?i:(?:the )?end|commercial break|(?:opening|closing|ending|end) (?:credits|titles))\W*+$"
     r"|(?i:(?:\w+ ){0,2}(?:written|transcribed|directed|story|teleplay|produced) by ?:"
-    r"|(?:scene|title|date|setting|cast|characters) ?:|(?:act|scene) (?:\d+|[ivx]+|one|two)\W*+$)"
+    r"|(?:scene|title|setting|cast|characters) ?:|date: (?:\w+,? )?\d"
+    r"|(?:act|scene) (?:\d+|[ivx]+|one|two)\W*+$)"
 )
 _OVER_ROWS = re.compile(r"\([^()]{1,1000}+\)|\[[^\[\]]{1,1000}+\]")
 _NAME_AND_REMARK = re.compile(r"([^()]{1,50}+)(\([^()]*+\))?")

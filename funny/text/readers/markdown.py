@@ -5,18 +5,23 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from funny.text.labels import as_row
+from funny.text.readers.web_page import COMMENT
 from funny.text.reading import LeftOut, Unspoken
 
 _MARKS = re.compile(
-    r"^(?:#{1,6} \S|(?:[-*>] )?(?:\*\*|__)[^*_\n]{1,60}(?:\*\*|__))|\w(?::\*\*|\*\*:)", re.MULTILINE
+    r"^(?:#{1,6} \S|\| ?:?---|(?:[-*>] )?(?:\*\*|__)[^*_\n]{1,60}(?:\*\*|__))|\w(?::\*\*|\*\*:)",
+    re.MULTILINE,
 )
 _STRESSED_LABEL = re.compile(r"^\*([^*\n]{1,60}+)(?:(?<=:)\*|\*(?=:))", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)++---\n")
 # Indented rows are dialogue, not code, and "[Ana]: Hello" defines no link.
-_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 20}).disable(
-    ["code", "reference", "lheading", "list", "blockquote"]
+_PARSER = (
+    MarkdownIt("commonmark", {"html": False, "maxNesting": 4})
+    .disable(["code", "reference", "lheading", "list", "blockquote"])
+    .enable("table")
 )
-_BULLET = re.compile(r"^[ \t]*+(?:> ?)*+(?:[-*+] (?![-*]))?", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]*+(?:> ?)*+(?:[-*+] (?![-*] )|\d{1,3}\. (?=\*\*))?", re.MULTILINE)
 
 
 def matches(text: str) -> bool:
@@ -27,16 +32,22 @@ def plain_text(text: str, left_out: LeftOut) -> str:
     if front := _FRONT_MATTER.match(text):
         left_out.add(Unspoken.HEADING, front[0])
         text = text[front.end() :]
-    blocks, in_heading = [], False
-    for token in _PARSER.parse(_BULLET.sub("", text)):
-        if token.type == "inline" and in_heading:
+    left_out.add(Unspoken.COMMENT, *COMMENT.findall(text))
+    blocks, cells, opened = [], [], ""
+    for token in _PARSER.parse(_BULLET.sub("", COMMENT.sub("", text))):
+        if token.type == "inline" and opened in ("heading_open", "th_open"):
             left_out.add(Unspoken.HEADING, _inline(token, left_out))
+        elif token.type == "inline" and opened == "td_open":
+            cells.append(_inline(token, left_out))
         elif token.type == "inline":
             blocks.append(_inline(token, left_out))
+        elif token.type == "tr_close":
+            blocks.append(as_row(cells))
+            cells = []
         elif token.type == "fence":
             left_out.add(Unspoken.COMMENT, token.info)
             blocks.append(token.content)
-        in_heading = token.type == "heading_open"
+        opened = token.type
     return "\n\n".join(blocks)
 
 

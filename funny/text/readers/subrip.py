@@ -16,7 +16,8 @@ from funny.text.reading import LeftOut, Unspoken
 
 _TIME = rf"(-?)({STAMP}(?::\d{{1,3}})?)"
 _TIMING = re.compile(
-    rf"(?:\d{{1,6}} +)?{_TIME}(?:\s*+(?:[-–—]++ ?>|→)\s*+|,(?=\d+:\d+:)){_TIME}(?:\s++\w++:\S++)*+"
+    rf"(?:\d{{1,6}} +)?{_TIME}(?:\s*+(?:[-–—]++ ?>|→)\s*+|,(?=\d+:\d+:)){_TIME}"
+    r"(?:\s++(?:[a-z]++|[XY][12]):\S++)*+(?:\s++(?P<words>.*))?"
 )
 _BROKEN_TIMING = re.compile(r"\d++:\S*+\s*+-->|\d++:[^\s>]{1,20}-->")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
@@ -31,6 +32,8 @@ _BREAK = re.compile(r"<br ?/?>|\[br\]")
 
 
 def matches(text: str) -> bool:
+    if text.lstrip().startswith("WEBVTT"):
+        return True
     return any(_TIMING.fullmatch(row.strip()) for row in text.splitlines() if ":" in row)
 
 
@@ -38,11 +41,12 @@ def read(text: str, name: str, left_out: LeftOut) -> list[Cue]:
     is_vtt = text.lstrip().startswith("WEBVTT")
     timings: list[re.Match[str]] = []
     bodies: list[list[str]] = [[]]
+    expected = 1  # the next cue's number
     for number, row in enumerate(map(str.strip, text.splitlines()), 1):
         if timing := _TIMING.fullmatch(row):
-            _drop_identifier(bodies[-1], is_vtt, len(timings) + 1, left_out)
+            expected = _drop_identifier(bodies[-1], is_vtt, expected, left_out) + 1
             timings.append(timing)
-            bodies.append([])
+            bodies.append([timing["words"]] if timing["words"] else [])
         elif _BROKEN_TIMING.match(row):
             raise BadInput(
                 f"{name} has a cue time that cannot be read, in line {number}: {row[:60]}."
@@ -57,20 +61,28 @@ def read(text: str, name: str, left_out: LeftOut) -> list[Cue]:
     return with_names_from_first_rows(unrolled(sorted(cues, key=lambda cue: cue.start)))
 
 
-def _drop_identifier(body: list[str], is_vtt: bool, expected: int, left_out: LeftOut) -> None:
-    """Take the next cue's number or name from the end of the rows above its times."""
-    filled = [place for place, row in enumerate(body) if row]
-    if not filled:
-        return
-    last = body[filled[-1]]
-    after_blank = filled[-1] == 0 or not body[filled[-1] - 1]
-    directly_above = filled[-1] == len(body) - 1
-    if last == str(expected) and (directly_above or (after_blank and not is_vtt)):
-        del body[filled[-1] :]
-    elif directly_above and after_blank and filled[-1] > 0 and (is_vtt or last.isdecimal()):
+def _drop_identifier(body: list[str], is_vtt: bool, expected: int, left_out: LeftOut) -> int:
+    """Take the next cue's number or name from the end of the rows above its times.
+
+    Returns its number, or else the expected one.
+    """
+    place = max((place for place, row in enumerate(body) if row), default=None)
+    if place is None:
+        return expected
+    last, directly_above = body[place], place == len(body) - 1
+    after_blank = place > 0 and not body[place - 1]
+    is_first = expected == 1 and place == 0
+    is_number = last.isdecimal() and len(last) < 10
+    if is_number and directly_above and (after_blank or expected == int(last) or is_first):
+        del body[place:]
+        return int(last)
+    if is_number and after_blank and not is_vtt and int(last) == expected:
+        del body[place:]
+    elif is_vtt and directly_above and after_blank:
         if last.isalpha() or " " in last:
             left_out.add(Unspoken.COMMENT, last)
         body.pop()
+    return expected
 
 
 def _rows(body: list[str], is_vtt: bool, left_out: LeftOut) -> Iterator[Row]:

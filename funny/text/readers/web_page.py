@@ -11,7 +11,7 @@ BLOCKS = {"p", "div", "hr", "h1", "h2", "h3", "h4", "pre", "blockquote", "table"
 UNSEEN = {"script", "style", "title"}
 
 _PAGE = re.compile(r"<(?:html|body|p|br|div|pre|tr)(?:/|\s[^<>]*+)?>", re.IGNORECASE)
-_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->|<[!?][^<>]*+>", re.DOTALL)
+COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->|<[!?][^<>]*+>", re.DOTALL)
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)(?:[\s/][^<>]*+)?>")
 
 
@@ -21,7 +21,7 @@ def matches(text: str) -> bool:
 
 
 def plain_text(page: str) -> str:
-    first, *rest = _TAG.split(_COMMENT.sub("", page))
+    first, *rest = _TAG.split(COMMENT.sub("", page))
     parts, inside = [re.sub(r"\s+", " ", first)], set[str]()
     for closes, tag, text in zip(rest[::3], map(str.lower, rest[1::3]), rest[2::3], strict=True):
         if closes:

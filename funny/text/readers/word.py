@@ -12,9 +12,9 @@ from docx.text.paragraph import Paragraph
 
 from funny.core.errors import LimitExceeded
 from funny.core.settings import MEGABYTE
+from funny.text.labels import as_row
 
 MAX_UNPACKED_MB = 100
-MAX_NAME_WORDS = 4
 # The styles of screenplay templates, and their indents in letters.
 INDENTS = {"character": 22, "parenthetical": 16, "dialogue": 10, "dialog": 10}
 _SPACES = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
@@ -38,7 +38,7 @@ def extract(path: Path) -> tuple[str, list[str], list[str]]:
     rows, headings = [], []
     for element in _blocks(document.element.body):
         if element.tag == qn("w:tr"):
-            rows.append(_table_row(element))
+            rows.append(as_row([_text(cell).strip() for cell in element]))
             continue
         style, text = styles.get(element.style), _text(element)
         name = (style.name or "").lower() if style else ""
@@ -70,14 +70,6 @@ def _text(element: Any) -> str:
         return ""
     parts = ("\n" + _text(x) if x.tag == qn("w:p") else _text(x) for x in element)
     return _SPACES.get(element.tag) or "".join(parts)
-
-
-def _table_row(row: Any) -> str:
-    """Scripts are often tables of a name and its words."""
-    cells = [text for cell in row if (text := _text(cell).strip())]
-    if len(cells) > 1 and len(cells[-2].split()) <= MAX_NAME_WORDS and cells[-2][0].isalpha():
-        cells[-2] = cells[-2].rstrip(":") + ":"
-    return " ".join(cells)
 
 
 def _indent(paragraph: Paragraph, style: Any) -> int:

@@ -31,6 +31,10 @@ def test_names_are_speakers_and_stamps_are_not_words(app):
     assert turns(reading) == SCENE and not reading.timed
 
 
+def test_discord_gives_todays_messages_no_date():
+    assert turns(read("Mia — Yesterday at 20:00\n$1\nTom — 20:01\n$2\nMia — 20:02\n$3")) == SCENE
+
+
 def test_notices_are_listed_and_a_message_may_have_several_rows():
     reading = read(
         "2/5/26, 8:00 PM - Mia added Tom\n2/5/26, 8:01 PM - Mia: $1\n"

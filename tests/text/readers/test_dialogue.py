@@ -23,6 +23,8 @@ DIALOGUES = {
     "markdown list": "## Draft\n- **Mia:** $1\n- **Tom:** $2\n- **Mia:** We need a *new* kettle.",
     "markdown link": "# A\n*Mia:* Is the [kettle](http://a.example) on?\n\n*Tom:* $2\n\n*Mia:* $3",
     "markdown names": "**MIA**\n$1\n\n**TOM**\n$2\n\n**MIA**\n$3",
+    "markdown table": "| Who | Line |\n|---|---|\n| Mia | $1 |\n| Tom | $2 |\n| Mia | $3 |",
+    "markdown numbers": "1. **Mia:** $1\n<!-- cut -->\n2. **Tom:** $2\n3. **Mia:** $3",
     "html": "<html><style>p {}</style><!-- x --><p><b>Mia:</b> $1<br>Tom: $2<p>Mia:&nbsp;$3</p>",
     "html table": "<table><tr><td>Mia:<td>$1<tr><td>Tom:<td>$2<tr><td>Mia:<td>$3</table>",
 }
@@ -40,6 +42,9 @@ PROSE = [
     "5:30 is too early.",
     "See you at 9:10 PM\nor never.",
     "The End",
+    "There are two kinds of cook.\nBakers: they weigh.\nFriers: they hope.",
+    "Dinner 7:30 PM\nFilm 9:00 PM\nRegret 11:00 PM",
+    "He came in.\n\nBANG\nHe fell.\n\nCRASH\nHe rose.\n\nBANG\nHe fell.",
     "1984",
     "Type <br> and pray that 2 < 3.",
     "Dear {name}, you are special.",
@@ -98,7 +103,8 @@ def test_a_shout_and_a_list_within_a_turn_stay_with_the_speaker():
 
 
 @pytest.mark.parametrize(
-    "name", ["JD", "AJ", "J.D.", "McCall", "Eva van den Bos", "Speaker 2", "Me", "Q", "Dr. Li"]
+    "name",
+    ["JD", "AJ", "J.D.", "McCall", "Eva van den Bos", "Speaker 2", "Me", "Date", "Q", "Dr. Li"],
 )
 def test_names_are_kept_as_typed(name):
     assert turns(read(f"{name}: $1\nTom: $2")) == [(name, ASK), ("Tom", REPLY)]
