@@ -16,6 +16,7 @@ FRIENDS_TEST = frozenset(
     }
 )
 SEINFELD_GOLD = frozenset({(6, 21), (7, 7), (8, 3)})
+SEINFELD_RECORDING = (4, 11)  # The labelled recording that tests the whole pipeline is from it.
 VALIDATION_EPISODE = 12
 
 _NUMBERS = (
@@ -49,6 +50,14 @@ class Episode:
     title: str = ""
 
 
+@dataclass(frozen=True)
+class Place:
+    """Where the sitcom corpus has an utterance."""
+
+    episode: Episode
+    cues: range
+
+
 def episode_name(show: str, season: int, number: int) -> str:
     return f"{show} {season}x{number:02}"
 
@@ -69,7 +78,9 @@ def split_of(show: str, season: int, number: int) -> Split:
     """A clip takes the split of its episode."""
     if show == "Friends" and (season, number) in FRIENDS_TEST:
         return "test"
-    if show == "Seinfeld" and (season == 9 or (season, number) in SEINFELD_GOLD):
+    if show == "Seinfeld" and (
+        season == 9 or (season, number) in {*SEINFELD_GOLD, SEINFELD_RECORDING}
+    ):
         return "test"
     return "validation" if number == VALIDATION_EPISODE else "train"
 

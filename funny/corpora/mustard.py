@@ -12,7 +12,7 @@ from pathlib import Path
 from rapidfuzz import fuzz
 
 from funny.core.errors import BadInput
-from funny.corpora.episodes import Episode
+from funny.corpora.episodes import Episode, Place
 from funny.files.tables import read_table
 from funny.files.textfile import read_text
 from funny.text.captions import plain_words
@@ -37,14 +37,6 @@ class Utterance:
     @property
     def episode_name(self) -> str:
         return f"MUStARD {self.key}"
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where the sitcom corpus has an utterance."""
-
-    episode: Episode
-    cues: range
 
 
 def read_mustard(folder: Path) -> list[Utterance]:

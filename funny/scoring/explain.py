@@ -4,7 +4,7 @@ Sound and picture are never encoded again: a Clip keeps their tokens. Call these
 thread.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,11 +19,10 @@ from funny.scoring import load_scorer
 from funny.scoring.config import TOKENS
 from funny.scoring.encoders import Tokens
 from funny.scoring.feature_cache import FeatureCache
-from funny.text.captions import display_name, spoken_text
 
 MAX_LINE_CHARACTERS = 1000
 MAX_NAME_CHARACTERS = 60
-MAX_PHRASES = 16  # A longer line is tested a few words at a time.
+MAX_WORD_GROUPS = 16  # A longer line is tested a few words at a time.
 
 
 def what_if(clip: Clip, index: int, text: str, modalities: Collection[str]) -> Moment:
@@ -32,28 +31,37 @@ def what_if(clip: Clip, index: int, text: str, modalities: Collection[str]) -> M
     if text != moment.text:
         tokens = (*tokens[:2], *_read(clip, index, [text]))
     kept = tuple(t if m in modalities else None for m, t in zip(MODALITIES, tokens, strict=True))
-    return _rescored(replace(moment, text=text), kept)
+    return _rescored([replace(moment, text=text)], [kept])[0]
 
 
-def corrected(clip: Clip, index: int, text: str, speaker: str) -> Clip:
-    """Later lines have this one as their context, so their scores follow too."""
-    if len(speaker) > MAX_NAME_CHARACTERS:
-        raise LimitExceeded(f"A name may have at most {MAX_NAME_CHARACTERS} characters.")
-    moments, tokens, text = list(clip.analysis.moments), list(clip.tokens), _typed(text)
-    old = [moment.text for moment in moments]
-    name = display_name(speaker) or None
-    moments[index] = replace(moments[index], text=text, speaker=name, speech=bool(text))
-    if text != old[index]:
-        _tokens(clip, index)
+def corrected(clip: Clip, changes: Mapping[int, tuple[str, str]]) -> Clip:
+    """With the words and the speaker at each of these places, exactly as they were typed.
+
+    Later lines have them as their context, so their scores follow too. A clip that cannot be
+    scored again takes new speakers, but no new words.
+    """
+    old, moments = clip.analysis.moments, list(clip.analysis.moments)
+    for index, (text, speaker) in changes.items():
+        if len(speaker) > MAX_NAME_CHARACTERS:
+            raise LimitExceeded(f"A name may have at most {MAX_NAME_CHARACTERS} characters.")
+        moments[index] = replace(moments[index], speaker=" ".join(speaker.split()) or None)
+        if (text := _typed(text)) != old[index].text:
+            _tokens(clip, index)
+            changed = replace(moments[index], text=text, speech=bool(text), words=())
+            moments[index] = replace(changed, llm_score=None)
+    tokens = list(clip.tokens)
+    if can_rescore(clip):
         encoders = load_scorer().encoders
-        stop = index + encoders.config.text_tokens // 2
-        before = encoders.passages(old[index:stop], old[:index])
-        after = encoders.passages([text, *old[index + 1 : stop]], old[:index])
-        changed = [place for place, passage in enumerate(after) if passage != before[place]]
-        words = encoders.read([after[place] for place in changed], FeatureCache())
-        for row, part in zip((index + place for place in changed), words, strict=True):
+        before, after = (
+            encoders.passages([m.text for m in script], ()) for script in (old, moments)
+        )
+        rows = [row for row in range(len(old)) if before[row] != after[row]]
+        words = encoders.read([after[row] for row in rows], FeatureCache())
+        for row, part in zip(rows, words, strict=True):
             tokens[row] = (*tokens[row][:2], part)
-            moments[row] = replace(_rescored(moments[row], tokens[row]), llm_score=None)
+        rescored = _rescored([moments[row] for row in rows], [tokens[row] for row in rows])
+        for row, moment in zip(rows, rescored, strict=True):
+            moments[row] = moment
     analysis = replace(clip.analysis, moments=tuple(moments))
     return replace(clip, analysis=analysis, tokens=tuple(tokens))
 
@@ -64,7 +72,7 @@ def word_weights(clip: Clip, index: int) -> list[tuple[str, float]]:
     words = moment.text.split()
     if len(words) < 2:
         return []
-    size = -(-len(words) // MAX_PHRASES)
+    size = -(-len(words) // MAX_WORD_GROUPS)
     starts = range(0, len(words), size)
     without = _read(clip, index, [" ".join(words[:i] + words[i + size :]) for i in starts])
     predictions = load_scorer().predict([(*tokens[:2], part) for part in without])
@@ -72,6 +80,11 @@ def word_weights(clip: Clip, index: int) -> list[tuple[str, float]]:
         (" ".join(words[i : i + size]), moment.score - prediction["score"])
         for i, prediction in zip(starts, predictions, strict=True)
     ]
+
+
+def can_rescore(clip: Clip) -> bool:
+    """Only the checkpoint that made a clip's tokens is ever given them."""
+    return bool(clip.tokens) and clip.analysis.checkpoint == checkpoint_key(settings().checkpoint)
 
 
 @torch.no_grad()
@@ -111,7 +124,7 @@ def embedding_maps(clips: Sequence[Clip]) -> dict[str, list[tuple[Moment, float,
 def _tokens(clip: Clip, index: int) -> MomentTokens:
     if not clip.tokens:
         raise BadInput("A saved analysis cannot be scored again; analyse its recording instead.")
-    if clip.analysis.checkpoint != checkpoint_key(settings().checkpoint):
+    if not can_rescore(clip):
         raise BadInput("This clip was analysed with another checkpoint; analyse it again.")
     return clip.tokens[index]
 
@@ -119,17 +132,19 @@ def _tokens(clip: Clip, index: int) -> MomentTokens:
 def _typed(text: str) -> str:
     if len(text) > MAX_LINE_CHARACTERS:
         raise LimitExceeded(f"A line may have at most {MAX_LINE_CHARACTERS:,} characters.")
-    return spoken_text(text)
+    return " ".join(text.split())
 
 
 def _read(clip: Clip, index: int, texts: Sequence[str]) -> list[Tokens]:
     """Each text in the place of the moment's own."""
-    encoders = load_scorer().encoders
-    earlier = [moment.text for moment in clip.analysis.moments[:index] if moment.text]
-    return encoders.read([encoders.passages([text], earlier)[0] for text in texts], FeatureCache())
+    encoders, earlier = load_scorer().encoders, clip.analysis.moments[:index]
+    scripts = ([*(m.text for m in earlier), text] for text in texts)
+    passages = [encoders.passages(script[-1:], script[:-1])[0] for script in scripts]
+    return encoders.read(passages, FeatureCache())
 
 
-def _rescored(moment: Moment, tokens: MomentTokens) -> Moment:
-    if all(part is None for part in tokens):
+def _rescored(moments: Sequence[Moment], rows: Sequence[MomentTokens]) -> list[Moment]:
+    if any(all(part is None for part in tokens) for tokens in rows):
         raise BadInput("That leaves the model nothing to go on.")
-    return replace(moment, **load_scorer().predict([tokens])[0])
+    predictions = load_scorer().predict(rows)
+    return [replace(moment, **fields) for moment, fields in zip(moments, predictions, strict=True)]

@@ -47,7 +47,7 @@ class FollowUp:
         def corrected() -> None:
             from funny.scoring import explain
 
-            job.show(explain.corrected(job.clip, index, text, speaker))
+            job.show(explain.corrected(job.clip, {index: (text, speaker)}))
 
         with (state := self._finished(job)).lock:
             self.stop(job)

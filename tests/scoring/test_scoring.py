@@ -69,14 +69,14 @@ def test_a_correction_gives_what_a_fresh_analysis_would(tmp_path):
     from funny.pipeline import analysing
 
     clip = analysing.analyze_in(Workspace(tmp_path), Request(written(tmp_path / "a.txt", SCRIPT)))
-    moments = explain.corrected(clip, 1, "Why are you on the ceiling?", "CLEO").analysis.moments
+    moments = explain.corrected(clip, {1: ("Why are you on the ceiling?", "Cleo")}).analysis.moments
     text = SCRIPT.replace("BEN: Was it any good?", "CLEO: Why are you on the ceiling?")
     fresh = funny.analyze(written(tmp_path / "b.txt", text)).moments
     assert [m.speaker for m in moments] == [m.speaker for m in fresh]
     assert [m.score for m in moments] == pytest.approx([m.score for m in fresh], abs=0.01)
     assert moments[2].score != clip.analysis.moments[2].score
     with pytest.raises(BadInput, match="saved analysis"):
-        explain.corrected(Clip(clip.analysis), 1, "Other words.", "Ben")
+        explain.corrected(Clip(clip.analysis), {1: ("Other words.", "Ben")})
 
 
 def test_nothing_is_encoded_twice(tmp_path):
