@@ -16,6 +16,7 @@ os.environ |= DEVICE | {
     "FUNNY_CACHE_DIR": str(SCRATCH / "cache"),
     "FUNNY_DATA_DIR": str(SCRATCH / "data"),
     "FUNNY_BACKGROUND_SCORING": "0",
+    "FUNNY_STARTER_DATASETS": "0",
 }
 
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, database=None)

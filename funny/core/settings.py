@@ -36,7 +36,9 @@ class Settings(BaseSettings):
 
     data_dir: Path = user_data_path("funny")
     read_only_library: bool = False
+    starter_datasets: bool = True
     background_scoring: bool = True
+    background_lines: PositiveInt = 5000
     github_url: str = "https://github.com"
 
     host: str = Field(
