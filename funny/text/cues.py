@@ -34,7 +34,7 @@ class Cue:
 
 
 def lines_from_cues(cues: Sequence[Cue], left_out: LeftOut) -> list[Line]:
-    lines = []
+    lines: list[Line] = []
     for cue, turns in turns_in(cues, left_out):
         lines += spread(turns, cue.start, cue.end)
     return sorted(lines, key=lambda line: line.start)
@@ -46,7 +46,7 @@ def turns_in(cues: Sequence[Cue], left_out: LeftOut) -> Iterator[tuple[Cue, list
     rows = [row for cue in cues for row in cue.rows]
     labels = iter(find_labels([_DASH.sub("", row.text) for row in rows]))
     in_capitals = 2 * sum(row.text.isupper() for row in rows) > len(rows)
-    named, heard = [], set()
+    named, heard = [], set[str | None]()
     for cue in cues:
         turns = _turns(cue.rows, list(islice(labels, len(cue.rows))), in_capitals, left_out)
         spoken = (Row(speech_in(x.text, left_out, directed=True), x.speaker) for x in turns)

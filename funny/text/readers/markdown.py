@@ -16,11 +16,10 @@ _MARKS = re.compile(
 _STRESSED_LABEL = re.compile(r"^\*([^*\n]{1,60}+)(?:(?<=:)\*|\*(?=:))", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)++---\n")
 # Indented rows are dialogue, not code, and "[Ana]: Hello" defines no link.
-_PARSER = (
-    MarkdownIt("commonmark", {"html": False, "maxNesting": 4})
-    .disable(["code", "reference", "lheading", "list", "blockquote"])
-    .enable("table")
-)
+_BLOCKS = MarkdownIt("zero").enable(["heading", "fence", "hr", "table"]).disable("inline")
+_INLINE = MarkdownIt("commonmark", {"html": False, "maxNesting": 4})
+# The library's time grows faster than a paragraph's length, so a long one is parsed in pieces.
+_PIECE = re.compile(r".{1,5000}(?:\n|\Z)|.{1,5000}", re.DOTALL)
 _BULLET = re.compile(r"^[ \t]*+(?:> ?)*+(?:[-*+] (?![-*] )|\d{1,3}\. (?=\*\*))?", re.MULTILINE)
 
 
@@ -34,7 +33,7 @@ def plain_text(text: str, left_out: LeftOut) -> str:
         text = text[front.end() :]
     left_out.add(Unspoken.COMMENT, *COMMENT.findall(text))
     blocks, cells, opened = [], [], ""
-    for token in _PARSER.parse(_BULLET.sub("", COMMENT.sub("", text))):
+    for token in _BLOCKS.parse(_BULLET.sub("", COMMENT.sub("", text))):
         if token.type == "inline" and opened in ("heading_open", "th_open"):
             left_out.add(Unspoken.HEADING, _inline(token, left_out))
         elif token.type == "inline" and opened == "td_open":
@@ -53,7 +52,8 @@ def plain_text(text: str, left_out: LeftOut) -> str:
 
 def _inline(token: Token, left_out: LeftOut) -> str:
     parts = []
-    for child in token.children or ():
+    pieces = (_INLINE.parseInline(piece)[0] for piece in _PIECE.findall(token.content))
+    for child in (child for piece in pieces for child in piece.children or ()):
         if child.type in ("softbreak", "hardbreak"):
             parts.append("\n")
         elif child.type in ("em_open", "em_close"):
