@@ -58,6 +58,7 @@ class Line:
     text: str
     speaker: str | None = None
     words: tuple[Word, ...] = ()  # where there is a recording to time them in
+    unclear: bool = False  # speech that could not be made out; it has no text
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ class Moment:
     llm_score: float | None = None  # None until the LLM is asked, and where it gave no answer
     heard_applause_seconds: float | None = None  # None when the clip has no audience
     words: tuple[Word, ...] = ()  # empty without a recording
+    unclear: bool = False  # speech that could not be made out: no text, and `speech` is False
 
 
 @dataclass(frozen=True)

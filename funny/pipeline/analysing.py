@@ -4,11 +4,12 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from funny.core.credit import credit_laughs
+from funny.core.credit import credit_audience
 from funny.core.errors import FunnyError
 from funny.core.progress import track
 from funny.core.records import (
     Analysis,
+    Applause,
     Clip,
     Line,
     LinesFrom,
@@ -19,6 +20,7 @@ from funny.core.records import (
     Stage,
 )
 from funny.core.settings import settings
+from funny.files.identity import content_key
 from funny.laughter import load_detector
 from funny.laughter.detector import Heard
 from funny.llm.prompts import Prompt
@@ -59,9 +61,10 @@ def find_laughs(request: Request, watch: Watch = lambda _: None) -> Analysis:
 
 
 def find_lines(request: Request) -> list[Line]:
-    """The timed lines alone, unscored."""
+    """The timed lines that have words, unscored."""
     with temporary_workspace() as workspace:
-        return Listener(request, Recording(request, workspace)).listen()
+        lines = Listener(request, Recording(request, workspace)).listen()
+    return [line for line in lines if line.text]
 
 
 def laugh_finder(
@@ -127,6 +130,7 @@ class _Run:
     def __init__(self, request: Request, workspace: Workspace) -> None:
         self.request, self.workspace = request, workspace
         self.recording: Recording | None = None
+        self.recording_key: str | None = None
         self.duration = 0.0
         self.heard = Heard()
         self.lines_from: LinesFrom | None = None
@@ -136,22 +140,29 @@ class _Run:
         self.checkpoint: dict[str, Any] = {}
         self.notes: list[str] = []
 
-    def progress(self, stage: Stage, fraction: float) -> Progress:
+    def analysis(self) -> Analysis:
         analysis = Analysis(
             file=str(self.request.file),
             duration=self.duration,
             notes=tuple(self.notes),
             laughs=self.heard.laughs,
-            moments=credit_laughs(self.moments, self.heard.laughs),
+            moments=tuple(self.moments),
             laughter_curve=self.heard.curve,
             lines_from=self.lines_from,
+            applause=tuple(Applause(start, end) for start, end in self.heard.applause),
+            audience=self.request.audience and bool(self.recording and self.recording.has_audio),
+            recording=self.recording_key,
             **self.checkpoint,
         )
+        return credit_audience(analysis)
+
+    def progress(self, stage: Stage, fraction: float) -> Progress:
         preview = self.recording.preview if self.recording else None
-        return Progress(stage, min(1, fraction), Clip(analysis, tuple(self.tokens), preview))
+        return Progress(stage, min(1, fraction), Clip(self.analysis(), tuple(self.tokens), preview))
 
     def hear(self, listener: Listener) -> Iterator[Progress]:
         self.recording, self.duration = listener.recording, listener.recording.duration
+        self.recording_key = content_key(self.request.file)
         for fraction in listener.hear():
             self.heard = listener.heard
             yield self.progress("laughter", fraction)
@@ -182,7 +193,7 @@ class _Run:
         self.notes += [
             *listener.notes,
             *notes.about_sound(recording),
-            *notes.about_result(recording, self.heard, self.moments),
+            *notes.about_result(recording, self.analysis()),
             *notes.about_language([line.text for line in self.spoken], listener.language),
         ]
 

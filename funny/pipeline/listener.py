@@ -6,18 +6,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from funny.core.records import Line, LinesFrom, Request
+from funny.core.records import CURVE_RATE, Line, LinesFrom, Request, Word
 from funny.laughter import load_detector
-from funny.laughter.detector import STEP_SECONDS, Heard
+from funny.laughter.detector import Heard
 from funny.media.recording import Recording
 from funny.pipeline import notes
 from funny.runtime.model_thread import in_turn
-from funny.speech import load_aligner, load_whisper, transcribe
+from funny.speech import chunks, load_aligner, load_whisper
+from funny.speech.transcribe import Transcriber
 from funny.text import inputs
 from funny.text.matching import time_script
-from funny.text.sentences import lines_from_words, take_finished
+from funny.text.spoken_lines import lines_from_words, take_finished
+from funny.text.word_times import spread_over_speech
 
-HEARING_SECONDS = 8 * STEP_SECONDS  # per turn on the models
 ALIGNED_PER_STEP = 6
 
 T = TypeVar("T")
@@ -29,8 +30,8 @@ class Listener:
         self.request, self.recording = request, recording
         self.heard = Heard()
         self.lines_from: LinesFrom | None = None
-        self.language: str | None = None
-        self.words: list[Line] = []  # as transcribed
+        self.language = request.language
+        self.words: list[Word] = []  # as transcribed
         self.notes: list[str] = []
 
     def listen(self) -> list[Line]:
@@ -46,14 +47,11 @@ class Listener:
             return
         yield 0
         detector = self._in_turn(load_detector)
-        side = recording.side if recording.is_stereo else None
-        for start in np.arange(0, recording.duration, HEARING_SECONDS):
-            end = min(start + HEARING_SECONDS, recording.duration)
-            curves.append(
-                self._in_turn(partial(detector.curves, recording.audio, start, end, side))
-            )
+        pieces = detector.hear(recording)
+        while (piece := self._in_turn(lambda: next(pieces, None))) is not None:
+            curves.append(piece)
             self.heard = detector.summarise(np.concatenate(curves))
-            yield end / recording.duration
+            yield min(1, len(self.heard.curve) / CURVE_RATE / recording.duration)
 
     def find_lines(self, texts: inputs.Texts) -> Iterator[Step]:
         """From subtitles if there are any, and otherwise from the speech that `hear` found."""
@@ -64,7 +62,8 @@ class Listener:
         if cues is not None:
             self.lines_from = "subtitles"
             self.notes += notes.about_late_cues(cues, recording.duration)
-            yield from self._timed(texts.with_speakers(cues), self.request.precise)
+            lines = [spread_over_speech(x, self.heard.speech) for x in texts.with_speakers(cues)]
+            yield from self._timed(lines, self.request.precise)
         elif self.heard.speech:
             yield from self._transcribed(texts.script)
         elif texts.script:
@@ -75,25 +74,26 @@ class Listener:
         self.lines_from = "script" if script else "transcript"
         yield 0, []
         whisper = self._in_turn(load_whisper)
-        waiting = transcribe.stretches(self.heard.speech, recording.audio)
-        words: list[Line] = []
+        transcriber = Transcriber(whisper, recording.audio, self.heard, self.language)
+        waiting = chunks.stretches(self.heard, recording.audio)
+        words: list[Word] = []
         while waiting:
-            chunks = transcribe.next_chunks(waiting)
-            work = partial(transcribe.transcribe_chunks, whisper, chunks, recording.audio)
-            found, self.language = self._in_turn(partial(work, self.language))
-            words, waiting = words + found, waiting[sum(map(len, chunks)) :]
+            batch = chunks.next_chunks(waiting)
+            found = self._in_turn(partial(transcriber.words, batch))
+            self.language = transcriber.language
+            words, waiting = words + found, waiting[sum(map(len, batch)) :]
             self.words += found
             if not script:  # A script can be timed only against the whole transcript.
                 finished, words = take_finished(words) if waiting else (words, [])
                 yield from self._timed(lines_from_words(finished), self.request.precise)
-            yield chunks[-1][-1][1] / recording.duration, []
+            yield batch[-1][-1][1] / recording.duration, []
         if self.request.precise and self.language != "en":
             self.notes.append(notes.NO_PRECISE_TIMING)
+        self.notes += notes.about_unclear_speech(self.words)
         if script:
-            lines, missing = time_script(script, self.words)
-            if missing:
-                self.notes.append(notes.unheard_script(missing, len(script)))
-            yield from self._timed(lines, precise=True)
+            timed = time_script(script, self.words)
+            self.notes += notes.about_script(timed, len(script))
+            yield from self._timed(timed.lines, precise=True)
 
     def _timed(self, lines: Sequence[Line], precise: bool) -> Iterator[Step]:
         precise = precise and self.recording.has_audio and self.language in (None, "en")
@@ -103,7 +103,7 @@ class Listener:
             yield batch[-1].end / self.recording.duration, batch
 
     def _tight(self, line: Line) -> Line:
-        if line.start >= self.recording.duration:
+        if line.unclear or line.start >= self.recording.duration:
             return line
         return self._in_turn(lambda: load_aligner().tighten(line, self.recording.audio))
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from funny.core.records import Line, Moment
-from funny.laughter.detector import Heard
+from funny.core.records import Analysis, Line, Word
+from funny.core.summary import clock
 from funny.media.recording import Recording
 from funny.text.captions import plain_words
+from funny.text.matching import TimedScript
 from funny.text.reading import listed
 
 SHORT_SECONDS = 2
@@ -39,14 +40,15 @@ def about_sound(recording: Recording) -> Iterator[str]:
         yield "Parts of the file are damaged or truncated, and were skipped."
 
 
-def about_result(recording: Recording, heard: Heard, moments: Sequence[Moment]) -> Iterator[str]:
+def about_result(recording: Recording, analysis: Analysis) -> Iterator[str]:
+    moments = analysis.moments
     if not recording.has_video:
         yield "The file has no video, so the scores do not use the picture."
-    if recording.has_audio and not heard.laughs:
+    if recording.has_audio and not analysis.has_audience:
         yield "No audience laughter was heard, so there is nothing to compare the scores with."
-    if recording.has_audio and not any(moment.speech for moment in moments):
+    if recording.has_audio and not any(moment.speech or moment.unclear for moment in moments):
         yield "No speech was found."
-    if not all(moment.speech for moment in moments):
+    if not all(moment.speech or moment.unclear for moment in moments):
         yield "Stretches without speech are scored too, but no labels check those scores."
 
 
@@ -75,8 +77,19 @@ def embedded_subtitles(label: str) -> str:
     return f"The words come from the file's own subtitle track ({label})."
 
 
-def unheard_script(missing: Sequence[Line], count: int) -> str:
-    return (
-        f"{len(missing)} of the script's {count} lines were not heard in the recording and are "
-        f"left out: {listed(line.text for line in missing)}."
-    )
+def about_script(timed: TimedScript, count: int) -> Iterator[str]:
+    if timed.unheard:
+        yield (
+            f"{len(timed.unheard)} of the script's {count} lines were not heard in the recording "
+            f"and are left out: {listed(line.text for line in timed.unheard)}."
+        )
+    if timed.unscripted:
+        yield f"Left out as heard but not in the script: {listed(timed.unscripted)}."
+
+
+def about_unclear_speech(words: Sequence[Word]) -> Iterator[str]:
+    if times := [f"{clock(word.start)} to {clock(word.end)}" for word in words if not word.text]:
+        yield (
+            f"Some speech or singing could not be made out, from {', '.join(times)}. It is shown "
+            "without words and keeps its laughs; subtitles or a larger Whisper model may help."
+        )

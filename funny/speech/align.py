@@ -2,19 +2,20 @@
 
 import logging
 import math
-from dataclasses import replace
 
 import nltk
 import torch
 from transformers import AutoTokenizer, Wav2Vec2ForCTC
 from whisperx.alignment import align
 
+from funny.core.intervals import Span
 from funny.core.records import Line
 from funny.core.settings import settings
 from funny.laughter.detector import Read
 from funny.media.decoded_files import SAMPLE_RATE
 from funny.runtime import hub
 from funny.runtime.downloads import fetch
+from funny.text.word_times import with_known_times
 
 SLACK_SECONDS = 0.25  # searched on each side of the rough times
 MAX_SECONDS = 30  # wav2vec2's memory grows with the square of the length
@@ -37,17 +38,23 @@ class Aligner:
         logging.getLogger("whisperx").setLevel(logging.ERROR)
 
     def tighten(self, line: Line, read: Read) -> Line:
-        """The line from its first word to its last; unchanged if they cannot be found."""
+        """The line and its words at the times they are said; unchanged if they cannot be found."""
         first = max(0, line.start - SLACK_SECONDS)
         if line.end - first > MAX_SECONDS:
             return line
         samples = read(first, line.end + SLACK_SECONDS)
         # Punctuation would be aligned like a letter, and stretch the last word.
-        text = " ".join("".join(c if c.isalnum() or c == "'" else " " for c in line.text).split())
+        pieces = [
+            (place, piece)
+            for place, word in enumerate(line.text.split())
+            for piece in "".join(c if c.isalnum() or c == "'" else " " for c in word).split()
+        ]
+        text = " ".join(piece for _, piece in pieces)
         segment = {"start": 0.0, "end": len(samples) / SAMPLE_RATE, "text": text}
         result = align([segment], self.model, self.metadata, samples, str(self.model.device))
-        words = [w for w in result["word_segments"] if math.isfinite(w.get("end", math.nan))]
-        if not words:
-            return line
-        start, end = first + words[0]["start"], first + words[-1]["end"]
-        return replace(line, start=round(float(start), 2), end=round(float(end), 2))
+        known: dict[int, Span] = {}
+        for (place, _), word in zip(pieces, result["word_segments"], strict=False):
+            if math.isfinite(word.get("end", math.nan)):
+                start, _ = known.get(place, (first + float(word["start"]), 0))
+                known[place] = (start, first + float(word["end"]))
+        return with_known_times(line, known) if known else line

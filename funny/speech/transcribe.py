@@ -1,118 +1,104 @@
-"""Speech to timed words.
+"""Speech to timed words, with none lost in silence.
 
-Whisper hears only the stretches where the detector found speech, spliced together. That keeps
-it from inventing words in music, silence and laughter, and a word that it stretches across a
-pause is put back into the stretch where it was said.
+Where Whisper loops, is unsure or skips a passage, the chunk is given to it again in halves.
+Speech that still has no words comes back as one word with no text.
 """
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from funny.core import intervals
 from funny.core.intervals import Span
-from funny.core.records import Line
-from funny.laughter.detector import Read
-from funny.media.decoded_files import SAMPLE_RATE
-from funny.media.levels import level_db
-from funny.speech.whisper import Whisper
+from funny.core.records import Word
+from funny.laughter.detector import Heard, Read
+from funny.speech.chunks import Chunk, halves, place_words, splice
 from funny.text.captions import plain_words
 
-PAD_SECONDS = 0.2  # of real sound on each side of a stretch
-CHUNK_SECONDS = 29.5  # Whisper takes 30
-BATCH = 3  # chunks; more would hold up other visitors
-LONGEST_STRETCH = 20
-UNFINISHED_SECONDS = 2.5  # speech left after the last word means that Whisper gave up early
+if TYPE_CHECKING:
+    from funny.speech.whisper import Whisper
+
+# Seconds of speech without words that call for another try, after 0, 1 and 2 halvings.
+# Most short gaps are grunts and sound effects, which no try turns into words.
+RETRY_SECONDS = (1.5, 2.5, 2.5)
+UNCLEAR_SECONDS = 1.5  # left without words in the end, so much speech is shown as unclear
+SHORTEST_UNCLEAR = 0.5  # or so much, where Whisper found no word at all
+LONGEST_WORD_SECONDS = 2.5  # a longer one has been stretched over words that were skipped
+BETTER_SECONDS = 0.5  # the halves must gain this, since they have less context
 MAX_REPEATS = 4
+MAX_WORDS_PER_SECOND = 6
 
 _LAUGH_WORD = re.compile(r"a?(?:h[aeo]){2,}h?|hah?|heh")
 
 
-def stretches(speech: Sequence[Span], read: Read) -> list[Span]:
-    """Spans of speech that fit in a chunk; a long one is cut where it is quietest."""
-    result = []
-    for start, end in intervals.join(speech, 2 * PAD_SECONDS):
-        while end - start > LONGEST_STRETCH:
-            middle = start + LONGEST_STRETCH / 2
-            cut = (
-                middle + int(level_db(read(middle, start + LONGEST_STRETCH - 1), 10).argmin()) / 10
-            )
-            result.append((start, cut + 0.05))
-            start = cut + 0.05
-        result.append((start, end))
-    return result
+@dataclass
+class Transcriber:
+    whisper: "Whisper"
+    read: Read
+    heard: Heard
+    language: str | None = None  # None until Whisper has heard the first chunk
+
+    def words(self, chunks: Sequence[Chunk]) -> list[Word]:
+        """What is said in the chunks, each word with the space before it."""
+        said = []
+        for chunk, words in zip(chunks, self._best(chunks, 0), strict=True):
+            shortest = UNCLEAR_SECONDS if words else SHORTEST_UNCLEAR
+            gaps = (gap for gap in self._gaps(chunk, words) if intervals.total(gap) >= shortest)
+            said += [Word(gap[0][0], gap[-1][1], "") for gap in gaps]
+            said += [word for word in words if not _LAUGH_WORD.fullmatch(_plain(word))]
+        return sorted(said, key=lambda word: (word.start, word.end))
+
+    def _best(self, chunks: Sequence[Chunk], halvings: int) -> list[list[Word]]:
+        sounds, shifts = zip(*(splice(chunk, self.read) for chunk in chunks), strict=True)
+        found, self.language = self.whisper.words(sounds, self.language)
+        best = []
+        for chunk, heard, shift in zip(chunks, found, shifts, strict=True):
+            # People do repeat themselves, so a smaller piece that says the same is believed.
+            can_be_said = halvings and len(heard) <= MAX_WORDS_PER_SECOND * intervals.total(chunk)
+            words = place_words(heard, chunk, shift) if can_be_said or not loops(heard) else []
+            best.append(self._improved(chunk, words, halvings))
+        return best
+
+    def _improved(self, chunk: Chunk, words: list[Word], halvings: int) -> list[Word]:
+        if halvings == len(RETRY_SECONDS):
+            return words
+        missed = self._missed(chunk, words) if words else [intervals.total(chunk)]
+        if max(missed, default=0) < RETRY_SECONDS[halvings]:
+            return words
+        first, second = self._best(halves(chunk, self.read), halvings + 1)
+        gain = sum(missed) - sum(self._missed(chunk, first + second))
+        return first + second if gain >= BETTER_SECONDS else words
+
+    def _missed(self, chunk: Chunk, words: Sequence[Word]) -> list[float]:
+        """The seconds of each passage that may hold words which Whisper did not give."""
+        likely = [word for word in words if word.end - word.start <= LONGEST_WORD_SECONDS]
+        return [intervals.total(gap) for gap in self._gaps(chunk, likely)]
+
+    def _gaps(self, chunk: Chunk, words: Sequence[Word]) -> list[list[Span]]:
+        """The speech between one word and the next. Under a laugh, it is mostly the audience's."""
+        covered = intervals.join((word.start, word.end) for word in words)
+        gaps = (
+            [
+                part
+                for speech in intervals.within(self.heard.speech, *wordless)
+                for part in intervals.outside(self.heard.laughter, *speech)
+            ]
+            for wordless in intervals.outside(covered, chunk[0][0], chunk[-1][1])
+        )
+        return [gap for gap in gaps if gap]
 
 
-def next_chunks(waiting: Sequence[Span]) -> list[Sequence[Span]]:
-    """One batch: decoding several chunks costs little more than decoding one."""
-    chunks: list[Sequence[Span]] = []
-    while waiting and len(chunks) < BATCH:
-        lengths = np.cumsum([end - start + 2 * PAD_SECONDS for start, end in waiting[:100]])
-        count = int(np.searchsorted(lengths, CHUNK_SECONDS, side="right"))
-        chunks.append(waiting[:count])
-        waiting = waiting[count:]
-    return chunks
-
-
-def splice(chunk: Sequence[Span], read: Read) -> tuple[np.ndarray, list[float]]:
-    """The chunk's sound, and what to add to a time in it for each stretch."""
-    pieces: list[np.ndarray] = []
-    shifts, position, previous = [], 0.0, 0.0
-    for start, end in chunk:
-        first = max(previous, start - PAD_SECONDS)
-        previous = end + PAD_SECONDS
-        pieces.append(read(first, previous))
-        shifts.append(first - position)
-        position += len(pieces[-1]) / SAMPLE_RATE
-    return np.concatenate(pieces), shifts
-
-
-def transcribe_chunks(
-    whisper: Whisper, chunks: Sequence[Sequence[Span]], read: Read, language: str | None
-) -> tuple[list[Line], str]:
-    """Their words and their language. What Whisper leaves unfinished is given to it again."""
-    sounds, shifts = zip(*(splice(chunk, read) for chunk in chunks), strict=True)
-    found, language = whisper.words(sounds, language)
-    said = []
-    for chunk, heard, shift in zip(chunks, found, shifts, strict=True):
-        words = place_words(without_loops(heard), chunk, shift)
-        said += [w for w in words if not _LAUGH_WORD.fullmatch("".join(plain_words(w.text)))]
-        done = max(1, sum(start < words[-1].end for start, _ in chunk)) if words else len(chunk)
-        if intervals.total(chunk[done:]) >= UNFINISHED_SECONDS:
-            said += transcribe_chunks(whisper, [chunk[done:]], read, language)[0]
-    return said, language
-
-
-def place_words(
-    words: Sequence[Line], chunk: Sequence[Span], shifts: Sequence[float]
-) -> list[Line]:
-    """Move each word from the spliced clock into the stretch that it overlaps most."""
-    spliced = np.array(chunk) - np.array(shifts)[:, None]
-    homes = [
-        int((np.minimum(spliced[:, 1], word.end) - np.maximum(spliced[:, 0], word.start)).argmax())
-        for word in words
-    ]
-    homes = np.maximum.accumulate(homes).tolist() if homes else []
-    placed = []
-    for index, (word, home) in enumerate(zip(words, homes, strict=True)):
-        first, last = chunk[home]
-        start, end = np.clip([word.start + shifts[home], word.end + shifts[home]], first, last)
-        if homes[index - 1 : index] != [home] and start - first < 1:
-            start = first
-        if homes[index + 1 : index + 2] != [home] and last - end < 1:
-            end = last
-        placed.append(replace(word, start=float(start), end=float(end)))
-    return placed
-
-
-def without_loops(words: Sequence[Line]) -> list[Line]:
-    """Stop where a phrase repeats more than people do, since Whisper is then stuck."""
-    plain = ["".join(plain_words(word.text)) for word in words]
+def loops(words: Sequence[Word]) -> bool:
+    """Whether a phrase repeats more than people usually do, as when Whisper is stuck."""
+    plain = [_plain(word) for word in words]
     for first in range(len(plain)):
         for size in range(1, 13):
             repeats = 3 * MAX_REPEATS if size == 1 else MAX_REPEATS
             if plain[first : first + size * repeats] == plain[first : first + size] * repeats:
-                return list(words[: first + size])
-    return list(words)
+                return True
+    return False
+
+
+def _plain(word: Word) -> str:
+    return "".join(plain_words(word.text))

@@ -15,7 +15,7 @@ from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_ctranslate2_storage, get_suppressed_tokens
 
 from funny.core.errors import ModelUnavailable
-from funny.core.records import Line
+from funny.core.records import Word
 from funny.core.settings import settings
 from funny.files.atomic import made_once
 from funny.media.decoded_files import SAMPLE_RATE
@@ -47,9 +47,10 @@ class Whisper:
 
     def words(
         self, sounds: Sequence[np.ndarray], language: str | None
-    ) -> tuple[list[list[Line]], str]:
+    ) -> tuple[list[list[Word]], str]:
         """The timed words in each sound of at most 30 s, with their leading spaces; the language.
 
+        A sound gives no words if Whisper is unsure of them, or never comes to an end.
         The library's `transcribe` would run the encoder a second time to find the language.
         """
         model, lengths = self.model, [len(sound) / SAMPLE_RATE for sound in sounds]
@@ -63,11 +64,15 @@ class Whisper:
             encoded,
             [model.get_prompt(tokenizer, [], without_timestamps=True)] * len(sounds),
             beam_size=1,
-            max_length=min(model.max_length, 2 * round(16 + TOKENS_PER_SECOND * max(lengths))),
+            max_length=2 * self._most_tokens(max(lengths)),
             return_scores=True,
             suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
         )
-        texts = [[t for t in result.sequences_ids[0] if t < tokenizer.eot] for result in results]
+        texts = []
+        for result, seconds in zip(results, lengths, strict=True):
+            tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+            is_sure = result.scores[0] >= MIN_LOG_PROBABILITY
+            texts.append(tokens if is_sure and len(tokens) < self._most_tokens(seconds) else [])
         # Alignment takes no empty text, so a full stop stands in for it.
         segments: list[list[dict[str, Any]]] = [
             [{"tokens": tokens or tokenizer.encode("."), "seek": 0, "start": 0, "end": seconds}]
@@ -76,11 +81,13 @@ class Whisper:
         frames = [one.shape[-1] for one in features]
         model.add_word_timestamps(segments, tokenizer, encoded, frames, OPENING, CLOSING, 0)
         return [
-            [Line(float(w["start"]), float(w["end"]), w["word"]) for w in segment["words"]]
-            if tokens and result.scores[0] >= MIN_LOG_PROBABILITY
-            else []
-            for (segment,), tokens, result in zip(segments, texts, results, strict=True)
+            _whole_words(segment["words"]) if tokens else []
+            for (segment,), tokens in zip(segments, texts, strict=True)
         ], language
+
+    def _most_tokens(self, seconds: float) -> int:
+        """CTranslate2 writes at most half of the `max_length` that it is given."""
+        return min(self.model.max_length // 2, round(16 + TOKENS_PER_SECOND * seconds))
 
     def _encode(self, features: np.ndarray) -> Any:
         if not self.encoder:
@@ -95,6 +102,18 @@ class Whisper:
         token, probability = ranked[0]
         is_sure = probability >= SURE_OF_LANGUAGE or dict(ranked)["<|en|>"] < 0.05
         return token.strip("<|>") if is_sure else "en"
+
+
+def _whole_words(pieces: Sequence[dict[str, Any]]) -> list[Word]:
+    """Whisper gives "self-esteem" and "1,000" in two pieces."""
+    words: list[Word] = []
+    for piece in pieces:
+        text, end = piece["word"], float(piece["end"])
+        if words and not text[:1].isspace() and not text[:1].isalnum():
+            words[-1] = Word(words[-1].start, end, words[-1].text + text)
+        elif text.strip():
+            words.append(Word(float(piece["start"]), end, text))
+    return words
 
 
 def converted(name: str) -> Path:
