@@ -1,10 +1,16 @@
 """Find the funny moments in a clip, and see why."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from funny.core.errors import BadInput, FunnyError, LimitExceeded, ModelUnavailable
 from funny.core.records import PASTED, Analysis, Laugh, Moment, Request, Shares
+
+if TYPE_CHECKING:
+    from funny.core.compare import Comparison
+    from funny.pipeline.drafts import Draft
 
 __all__ = [
     "Analysis",
@@ -16,6 +22,9 @@ __all__ = [
     "Moment",
     "Shares",
     "analyze",
+    "compare",
+    "rank_jokes",
+    "try_punchlines",
 ]
 
 # The libraries read these when they are imported, and send telemetry unless told not to.
@@ -60,3 +69,24 @@ def analyze(
         script_text=script_text,
     )
     return analysing.analyze(request, llm=llm)
+
+
+def compare(*nights: str | os.PathLike[str] | Analysis) -> "Comparison":
+    """Match the jokes of two or more recordings, saved analyses or results of `analyze`."""
+    from funny.pipeline.nights import compare_nights
+
+    return compare_nights([n if isinstance(n, Analysis) else Path(n) for n in nights])
+
+
+def try_punchlines(set_up: str, punchlines: Sequence[str]) -> list["Draft"]:
+    """Score each punchline straight after the set-up. The results are in the order given."""
+    from funny.pipeline.drafts import score_punchlines
+
+    return score_punchlines(set_up, punchlines)
+
+
+def rank_jokes(jokes: Sequence[str]) -> list["Draft"]:
+    """Score each joke on its own. The results are in the order given."""
+    from funny.pipeline.drafts import score_jokes
+
+    return score_jokes(jokes)

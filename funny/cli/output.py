@@ -3,8 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, redirect_stdout
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import asdict
 from itertools import chain, count
 from pathlib import Path
@@ -15,12 +15,16 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from funny.core import summary
+from funny.core.contest import contest_of
 from funny.core.errors import BadInput, FunnyError
 from funny.core.figures import Table as Figures
 from funny.core.progress import Stages
 from funny.core.records import Analysis, Progress
+from funny.core.set_report import summary_of
 
 T = TypeVar("T")
+
+SECONDS_PER_MARK = 2  # in the bar of a minute's laughter
 
 # Without markup, "[bold]" in a transcript or a file name stays text.
 out = Console(
@@ -28,6 +32,13 @@ out = Console(
 )
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 _stages = Stages()
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Keeps what libraries print out of the results, and clears the progress bar at the end."""
+    with closing(_stages), redirect_stdout(sys.stderr):
+        yield
 
 
 def for_each(
@@ -40,7 +51,7 @@ def for_each(
     failed = False
     for file in files:
         try:
-            with closing(_stages), redirect_stdout(sys.stderr):  # Libraries print too.
+            with working():
                 result = run(Path(file))
         except (FunnyError, OSError) as error:
             failed = True
@@ -126,7 +137,39 @@ def print_analysis(file: str, analysis: Analysis) -> None:
         for row, moment in zip(rows, analysis.moments, strict=True):
             row.insert(2, "" if moment.llm_score is None else f"{moment.llm_score:4.0%}")
         notes.append(f"The LLM is {analysis.llm}.")
+    if contest := contest_of(analysis):
+        notes.append(contest.verdict)
     print_result(f"{file} ({summary.clock(analysis.duration)})", header, rows, notes)
+    print_set_report(analysis)
+
+
+def print_set_report(analysis: Analysis) -> None:
+    report, clock = summary_of(analysis), summary.clock
+    if report.laughs is None:
+        return
+    gaps = (f"{gap.seconds:.0f} s from {clock(gap.start)}" for gap in report.gaps)
+    applause = f"{summary.times(len(analysis.applause))}, for {report.applause_seconds:.1f} s"
+    figures = {
+        "Laughs per minute": f"{report.laughs_per_minute:.1f}",
+        "Laugh seconds per minute": f"{report.laugh_seconds_per_minute:.1f}",
+        "First laugh": "none" if report.first_laugh is None else clock(report.first_laugh),
+        "Longest gaps": ", ".join(gaps) or "none",
+        "Applause": applause if analysis.applause else "none",
+    }
+    out.print()
+    print_rows(("Set report", ""), figures.items())
+    if len(report.minutes) > 1:
+        rows = [
+            [
+                f"{clock(minute.start)}-{clock(minute.end)}",
+                str(minute.laughs),
+                f"{minute.laugh_seconds:4.1f} s",
+                "#" * round(minute.laugh_seconds / SECONDS_PER_MARK),
+            ]
+            for minute in report.minutes
+        ]
+        out.print()
+        print_rows(("Minute", "Laughs", "Laughter", ""), rows)
 
 
 def print_laughs(file: str, analysis: Analysis) -> None:

@@ -1,10 +1,13 @@
 """An analysis in plain words, for the page and the command line."""
 
+from statistics import median
+
+from funny.core import jokes
 from funny.core.intervals import Span
 from funny.core.records import Analysis, Moment, Stage
 
 LIKELY = 0.5  # above this score the model expects a laugh
-UNLIKELY = 0.3  # below this one a laugh takes it by surprise
+UNLIKELY = 0.3  # above this one a laugh never takes it by surprise
 RESPONSE_SECONDS = 2  # after a line, in which a smile still counts for it
 
 STAGES: dict[Stage, str] = {
@@ -29,7 +32,13 @@ def words(moment: Moment) -> str:
     return moment.text if moment.speech else "(no speech; unchecked score)"
 
 
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
 def audience(analysis: Analysis) -> str:
+    if analysis.has_audience and not analysis.laughs:
+        return "The audience did not laugh: 0 laughs per minute."
     if not analysis.laughs:
         return (
             "No audience was heard."
@@ -37,11 +46,11 @@ def audience(analysis: Analysis) -> str:
             else "There is no sound to hear an audience in."
         )
     count = len(analysis.laughs)
-    times = {1: "once", 2: "twice"}.get(count, f"{count} times")
     seconds = sum(laugh.end - laugh.start for laugh in analysis.laughs)
     rate = 60 * count / analysis.duration
     return (
-        f"The audience laughed {times}, for {seconds:.1f} s in all: {rate:.1f} laughs per minute."
+        f"The audience laughed {times(count)}, for {seconds:.1f} s in all: "
+        f"{rate:.1f} laughs per minute."
     )
 
 
@@ -59,21 +68,28 @@ def biggest_laughs(analysis: Analysis) -> list[int]:
 
 
 def fell_flat(analysis: Analysis) -> list[int]:
-    """The model expected a laugh, and an audience that laughs elsewhere gave none."""
+    """The model expected a laugh, and none came, there or on a punchline just after."""
+    if not analysis.has_audience:
+        return []
     moments = analysis.moments
+    expected = [i for i in best_predicted(analysis) if moments[i].score >= LIKELY]
     return [
         i
-        for i in best_predicted(analysis)
-        if moments[i].speech and moments[i].score >= LIKELY and moments[i].heard_laugh_seconds == 0
+        for i in expected
+        if moments[i].speech
+        and not jokes.response_seconds(moments[i])
+        and not jokes.is_set_up(analysis, i)
     ]
 
 
 def surprises(analysis: Analysis) -> list[int]:
-    """The audience laughed where the model did not expect it."""
+    """The audience laughed at a line that scored low, also beside the clip's other lines.
+
+    All of a lecture's scores are low, and a laugh at its best line is no surprise.
+    """
     moments = analysis.moments
-    return [
-        i for i in biggest_laughs(analysis) if moments[i].speech and moments[i].score < UNLIKELY
-    ]
+    limit = min(UNLIKELY, median([moments[i].score for i in _spoken(analysis)] or [0]))
+    return [i for i in biggest_laughs(analysis) if moments[i].speech and moments[i].score <= limit]
 
 
 def miss(moment: Moment) -> float:
@@ -100,12 +116,13 @@ def llm_answers(analysis: Analysis) -> int:
 
 
 def llm_disagreements(analysis: Analysis) -> list[int]:
-    """The lines that one of the two calls funny and the other does not, furthest apart first."""
+    """The lines that only one of the two calls funny, each by its own threshold; surest first."""
     gaps = {
-        index: abs(moment.llm_score - moment.score)
+        index: abs(moment.llm_score - analysis.llm_threshold)
+        + abs(moment.score - analysis.threshold)
         for index, moment in enumerate(analysis.moments)
         if moment.llm_score is not None
-        and (moment.llm_score > LIKELY) != (moment.score > analysis.threshold)
+        and (moment.llm_score > analysis.llm_threshold) != (moment.score > analysis.threshold)
     }
     return sorted(gaps, key=lambda index: -gaps[index])
 
