@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 from funny.cli import output
+from funny.core import jokes
 from funny.core.compare import Comparison
-from funny.core.summary import clock
+from funny.core.records import Analysis
+from funny.core.summary import clock, words
 from funny.pipeline.drafts import Draft
 
 NOT_TOLD = "-"
@@ -35,6 +38,26 @@ def print_comparison(comparison: Comparison) -> None:
     output.print_result(
         "Laughter after each joke", [*nights, "Joke"], rows, [key, *comparison.notes]
     )
+
+
+def jokes_as_dict(analysis: Analysis) -> dict[str, Any]:
+    listed = []
+    for number, joke in enumerate(jokes.find(analysis), 1):
+        punchline = analysis.moments[joke.punchline]
+        heard = {"text": punchline.text, "laugh_seconds": punchline.heard_laugh_seconds}
+        listed.append({"number": number} | asdict(joke) | heard | {"score": punchline.score})
+    return {"jokes": listed}
+
+
+def print_jokes(file: str, analysis: Analysis) -> None:
+    rows = []
+    for number, joke in enumerate(jokes.find(analysis), 1):
+        punchline = analysis.moments[joke.punchline]
+        heard = f"{punchline.heard_laugh_seconds:.1f} s" if punchline.heard_laugh_seconds else ""
+        time = f"{clock(joke.start)}-{clock(joke.end)}"
+        rows.append([str(number), time, f"{punchline.score:4.0%}", heard, words(punchline)])
+    header = ("Joke", "Time", "Predicted", "Heard", "Punchline")
+    output.print_result(file, header, rows, analysis.notes)
 
 
 def print_drafts(title: str, kind: str, drafts: Sequence[Draft], as_json: bool) -> None:

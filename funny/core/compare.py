@@ -197,7 +197,8 @@ def _lines(analysis: Analysis) -> list[_Line]:
         seconds = moment.heard_laugh_seconds or 0.0
         if lines and len(words) <= ASIDE_WORDS and all(map(is_filler, words)):
             before = analysis.moments[lines[-1].place]
-            if moment.speaker == before.speaker and moment.start - before.end < ASIDE_SECONDS:
+            is_answer = moment.speaker != before.speaker or before.text.endswith("?")
+            if not is_answer and moment.start - before.end < ASIDE_SECONDS:
                 lines[-1].laugh_seconds += seconds
                 continue
         lines.append(_Line(place, words, seconds))

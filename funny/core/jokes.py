@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import median
 
 from funny.core import intervals
 from funny.core.records import Analysis, Moment
@@ -12,6 +11,7 @@ MAX_SET_UP_SECONDS = 30
 BREAK_SECONDS = 4  # of neither words nor laughter: what follows is something new
 CHUCKLE_SECONDS = 1  # A shorter laugh does not end a joke.
 TAG_SECONDS = 2  # A lone sentence this soon after a laugh adds to the joke before it.
+TALKED_OVER_SECONDS = 3  # So do words that start this long before the laugh has died down.
 RESPONSE_DELAY_SECONDS = 3  # the longest wait for a laugh after its line
 RESPONSE_GAP_SECONDS = 0.5  # Laughter and applause this close together are one response.
 # How far before its punchline a line is surely part of the set-up.
@@ -43,7 +43,7 @@ def ending_on(analysis: Analysis, places: Iterable[int]) -> list[Joke]:
 def punchlines(analysis: Analysis) -> list[int]:
     """The moments that the audience answered; failing those, the peaks of the model's score.
 
-    Peaks are judged against the clip's own scores, since a lecture's are all low.
+    A peak must be in the top quarter of the clip's own scores, since a lecture's are all low.
     """
     moments = analysis.moments
     if answered := [place for place, moment in enumerate(moments) if response_seconds(moment)]:
@@ -52,12 +52,12 @@ def punchlines(analysis: Analysis) -> list[int]:
     if not places:
         return []
     scores = [moments[place].score for place in places]
-    usual = median(scores)
+    high = sorted(scores)[3 * (len(scores) - 1) // 4]
     neighbours = zip(places, [-1.0, *scores], scores, [*scores[1:], -1.0], strict=False)
     return [
         place
         for place, before, score, after in neighbours
-        if score >= max(before, usual) and score > after
+        if score >= max(before, high) and score > after
     ]
 
 
@@ -108,7 +108,9 @@ class _Finder:
         first = part_end = punchline
         while first > 0 and self._pause_before(first) < BREAK_SECONDS:
             if self.moments[first - 1].start < earliest:
-                return max(range(first, max(first + 1, punchline)), key=self._fitness_to_open)
+                latest = self.moments[punchline].start - CLOSE_SET_UP_SECONDS
+                places = [i for i in range(first, punchline) if self.moments[i].start <= latest]
+                return max(places, key=self._fitness_to_open, default=first)
             if first - 1 in self.punchlines:
                 if not self._leans_on_joke_before(first, part_end):
                     break
@@ -124,8 +126,10 @@ class _Finder:
             return True
         if _CARRIES_ON.match(opening.text):
             return True
-        has_own_set_up = first < last or _SENTENCE_BREAK.search(opening.text)
-        return not has_own_set_up and self._pause_before(first) < TAG_SECONDS
+        pause = self._pause_before(first)
+        if first < last or _SENTENCE_BREAK.search(opening.text):  # It has a set-up of its own.
+            return pause < -TALKED_OVER_SECONDS
+        return pause < TAG_SECONDS
 
     def _fitness_to_open(self, place: int) -> tuple[bool, float]:
         moment = self.moments[place]

@@ -1,79 +1,131 @@
-"""Cut stretches of a preview together, with captions. Runs only in the decoder's process."""
+"""Cut stretches of a recording together, with captions. Runs only in the decoder's process."""
 
-import textwrap
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from pathlib import Path
+from itertools import chain, repeat
+from typing import Any
 
 import av
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
+from funny.core.errors import BadInput
 from funny.core.intervals import Span
-from funny.media import preview as previews
-from funny.media.soundtrack import SoundTrack, faded
-from funny.media.writers import X264
+from funny.media import container as media
+from funny.media import excerpts, framing, writers
+from funny.media.captions import Caption, Painter
+from funny.media.decoded_files import PREVIEW_SAMPLE_RATE
+from funny.media.framing import Framer, Shape
+from funny.media.soundtrack import SoundTrack, fade
 
-RATE = 25
-BLANK = np.full((360, 640, 3), (43, 37, 64), np.uint8)  # for a recording without a picture
+STILL_RATE = Fraction(25)  # frames a second, for a recording without a picture
+STEP_FRAMES = 50  # of picture, and then their sound, so that the two lie close in the file
+FADE_IN_SECONDS, FADE_OUT_SECONDS = 0.05, 0.25
+COLOUR_TAGS = ("colorspace", "color_range", "color_primaries", "color_trc")
+
+
+def can_cut(path: str) -> dict[str, bool]:
+    """Whether the file is as plain as a preview: upright H.264, with no choice of sound."""
+    with media.open_media(path) as container:
+        sounds = len(media.audio_streams(container))
+    return {"can_cut": sounds <= 1 and writers.can_copy(path)}
 
 
 def cut(
     on_progress: Callable[[float], None],
     *,
-    preview: str,
-    target: str,
-    spans: Sequence[Span],
-    captions: Sequence[tuple[float, float, str]],
-) -> dict[str, int]:
-    source = Path(preview)
+    source: str,
+    outputs: Mapping[str, Sequence[Span]],
+    shape: Shape | None,
+    captions: Sequence[Any],
+) -> dict[str, float]:
+    """`outputs` has the spans of each file to write. Without a `shape`, they get sound alone."""
+    seconds = 0.0
+    with media.open_media(source) as seen, media.open_media(source) as heard:
+        walk, audio = media.Walk(heard, math.inf), next(iter(media.audio_streams(heard)), None)
+        if not shape and not audio:
+            raise BadInput("This recording has no sound.")
+        picture = _Picture(seen, shape, [Caption(*c) for c in captions]) if shape else None
+        for target, spans in outputs.items():
+            for step in _write(target, spans, picture, walk, audio):
+                on_progress(seconds := seconds + step)
+    return {"seconds": seconds}
+
+
+class _Picture:
+    """The recording's frames, in the clip's shape and with its captions."""
+
+    def __init__(self, container: Any, shape: Shape, captions: Sequence[Caption]) -> None:
+        self.walk = media.Walk(container, math.inf)
+        self.video: Any = media.picture_stream(container)
+        self.rate = STILL_RATE
+        if self.video:
+            self.video.thread_type, self.video.codec_context.thread_count = "AUTO", writers.THREADS
+            self.rate = _output_rate(self.video.guessed_rate or STILL_RATE)
+        self.shape, self.captions = shape, captions
+        self.framer: Framer | None = None
+
+    def frames(self, start: float) -> Iterator[av.VideoFrame]:
+        """One for each tick from `start`, without end."""
+        found = excerpts.pictures(self.walk, self.video, start, self.rate) if self.video else ()
+        for tick, frame in enumerate(chain(found, repeat(framing.blank()))):
+            if not self.framer:
+                self.framer = Framer(frame, self.shape)
+                self.painter = Painter(self.captions, *self.framer.size, self.framer.caption_bottom)
+            framed = self.framer.framed(frame)
+            self.painter.paint(framed, start + tick / self.rate, start)
+            yield framed
+
+
+def _write(
+    target: str, spans: Sequence[Span], picture: _Picture | None, walk: media.Walk, audio: Any
+) -> Iterator[float]:
+    """Yields the seconds that each step has added."""
+    rate = picture.rate if picture else STILL_RATE
     with av.open(target, "w", "mp4", options={"movflags": "faststart"}) as file:
-        video = file.add_stream("libx264", RATE, X264 | {"crf": "24"})
-        video.thread_type = "AUTO"
-        video.height, video.width = next(_pictures(source, 0, 1)).shape[:2]
-        track, tick = SoundTrack(file), 0
+        video = _Video(file, rate) if picture else None
+        track, ticks = SoundTrack(file), 0
         for start, end in spans:
-            count = round((end - start) * RATE)
-            for number, picture in enumerate(_pictures(source, start, count)):
-                now = start + number / RATE
-                said = [text for a, b, text in captions if start < b and a <= now < b + 1]
-                if said:
-                    picture = _captioned(picture, said[-1])
-                frame = av.VideoFrame.from_ndarray(picture, "rgb24")
-                frame.pts, frame.time_base = tick + number, Fraction(1, RATE)
-                file.mux(video.encode(frame))
-            track.add(faded(previews.sound(source, start, start + count / RATE), 0.05, 0.25))
-            tick += count
-            on_progress(tick / RATE)
-        file.mux(video.encode(None))
+            count = max(1, int((end - start) * rate))
+            frames = picture.frames(start) if picture else iter(())
+            sound, first = excerpts.Sound(walk, audio, start), track.samples
+            length = round((ticks + count) / rate * PREVIEW_SAMPLE_RATE) - first
+            for done in range(0, count, STEP_FRAMES):
+                step = min(STEP_FRAMES, count - done)
+                for tick in range(ticks, ticks + step):
+                    if video:
+                        video.add(next(frames), tick)
+                ticks += step
+                samples = sound.read(round(ticks / rate * PREVIEW_SAMPLE_RATE) - track.samples)
+                places = range(track.samples - first, track.samples - first + samples.shape[1])
+                track.add(samples * fade(places, length, FADE_IN_SECONDS, FADE_OUT_SECONDS))
+                yield float(step / rate)
+        if video:
+            video.close()
         track.close()
-    return {"frames": tick}
 
 
-def _pictures(preview: Path, start: float, count: int) -> Iterator[np.ndarray]:
-    frames = previews.decoded(preview, "video", max(0, start - 0.1))
-    first = next(frames, None) or next(previews.decoded(preview, "video"), None)
-    picture, coming = first.to_ndarray(format="rgb24") if first else BLANK, next(frames, None)
-    for number in range(count):
-        while coming and coming.time <= start + number / RATE:
-            picture, coming = coming.to_ndarray(format="rgb24"), next(frames, None)
-        yield picture
+class _Video:
+    """The video track of a clip. Its size and colours are those of its first frame."""
+
+    def __init__(self, file: Any, rate: Fraction) -> None:
+        self.file, self.rate = file, rate
+        self.stream = file.add_stream("libx264", rate, writers.X264 | {"crf": "24"})
+        self.stream.thread_type = "AUTO"
+
+    def add(self, frame: av.VideoFrame, tick: int) -> None:
+        if tick == 0:
+            self.stream.width, self.stream.height = frame.width, frame.height
+            for tag in COLOUR_TAGS:
+                setattr(self.stream.codec_context, tag, getattr(frame, tag))
+        frame.pts, frame.time_base = tick, 1 / self.rate
+        frame.pict_type = av.video.frame.PictureType.NONE
+        self.file.mux(self.stream.encode(frame))
+
+    def close(self) -> None:
+        self.file.mux(self.stream.encode(None))
 
 
-def _captioned(picture: np.ndarray, text: str) -> np.ndarray:
-    image = Image.fromarray(picture)
-    caption = _caption(text, *image.size)
-    image.paste(caption, (0, image.height - caption.height), caption)
-    return np.asarray(image)
-
-
-@lru_cache(maxsize=1)
-def _caption(text: str, width: int, height: int) -> Image.Image:
-    size = max(10, round((width * height) ** 0.5 / 22))
-    rows = textwrap.wrap(text, max(8, round(1.8 * width / size)), max_lines=4, placeholder=" ...")
-    image = Image.new("RGBA", (width, round((len(rows) + 1) * 1.25 * size)))
-    style = {"anchor": "ma", "align": "center", "stroke_width": 2, "stroke_fill": "black"}
-    font = ImageFont.load_default(size)
-    ImageDraw.Draw(image).text((width / 2, 2), "\n".join(rows), "white", font, **style)  # type: ignore[arg-type]
-    return image
+def _output_rate(source: Fraction) -> Fraction:
+    """The source's own, or an even share of it, so that motion stays smooth."""
+    rate = source / math.ceil(source / writers.MAX_RATE)
+    return rate if rate >= writers.MIN_RATE else STILL_RATE

@@ -8,7 +8,7 @@ import av
 
 from funny.core import child
 from funny.core.errors import BadInput, Busy
-from funny.media.cutting import cut
+from funny.media.cutting import can_cut, cut
 from funny.media.sound_pass import extract_sound, list_tracks
 from funny.media.video_pass import extract_picture
 
@@ -16,6 +16,7 @@ TASKS: dict[str, Callable[..., Any]] = {
     "tracks": lambda _, path: list_tracks(path),
     "sound": extract_sound,
     "picture": extract_picture,
+    "can_cut": lambda _, path: can_cut(path),
     "cut": cut,
 }
 

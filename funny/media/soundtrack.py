@@ -39,5 +39,11 @@ class SoundTrack:
 
 def faded(samples: np.ndarray, rise: float, fall: float) -> np.ndarray:
     """With a fade in and a fade out of so many seconds."""
-    time = np.arange(samples.shape[1], dtype=np.float32) / PREVIEW_SAMPLE_RATE
-    return samples * np.minimum(1, np.minimum(time / rise, time[::-1] / fall))
+    return samples * fade(range(samples.shape[1]), samples.shape[1], rise, fall)
+
+
+def fade(places: range, length: int, rise: float, fall: float) -> np.ndarray:
+    """The gain at these places of a sound that is `length` samples long."""
+    at = np.arange(places.start, places.stop)
+    gain = np.minimum(at / rise, (length - 1 - at) / fall) / PREVIEW_SAMPLE_RATE
+    return np.minimum(1, gain).astype(np.float32)

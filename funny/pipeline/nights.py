@@ -25,16 +25,16 @@ def compare_nights(
     found = {}
     for file in sorted(files, key=saved.is_saved, reverse=True):
         with _naming(file):
-            found[file] = replace(analysis_of(file, watch), file=str(file))
+            found[file] = replace(analysis_of(Request(file), watch), file=str(file))
     return compare.compare([found[n] if isinstance(n, Path) else n for n in nights])
 
 
-def analysis_of(file: Path, watch: Watch = lambda _: None) -> Analysis:
-    if saved.is_saved(file):  # The pipeline would do the same, after seconds of imports.
-        return saved.read_analysis(file)
+def analysis_of(request: Request, watch: Watch = lambda _: None) -> Analysis:
+    if saved.is_saved(request.file):  # The pipeline would do the same, after seconds of imports.
+        return saved.read_analysis(request.file)
     from funny.pipeline import analysing
 
-    return analysing.analyze(Request(file), watch)
+    return analysing.analyze(request, watch)
 
 
 @contextmanager
