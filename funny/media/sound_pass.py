@@ -1,5 +1,6 @@
 """The decoder's first pass: the tracks, the audio, embedded subtitles and the true duration."""
 
+import re
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -15,12 +16,20 @@ from funny.media.decoded_files import AUDIO, SAMPLE_RATE, SIDE
 
 ENGLISH_OR_UNNAMED = {None, "und", "en", "eng"}
 MIN_SIDE_POWER = 10**-3.5  # of the middle's; below it, the channels differ by codec noise only
+OPPOSITE_PHASE_POWER = 4  # of the side, in times the middle's
+_SIGNS = re.compile(r"\b(?:forced|signs?|foreign)\b", re.IGNORECASE)
+_WHOLE = re.compile(r"\b(?:full|complete|dialog(?:ue)?|non|not)\b", re.IGNORECASE)
 
 
 class _Channels:
-    """Writes the middle and the side of stereo sound, a few seconds at a time."""
+    """Writes the middle and the side of stereo sound, a few seconds at a time.
+
+    Where one channel is wired the wrong way round, the voices are in the side and cancel in the
+    middle. The two then change places, which is the same as turning that channel back.
+    """
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.files = [(folder / name).open("wb") for name in (AUDIO, SIDE)]
         self.blocks: list[np.ndarray] = []
         self.energy = np.zeros(2)
@@ -33,12 +42,16 @@ class _Channels:
     @property
     def is_stereo(self) -> bool:
         self._write()
-        return bool(self.energy[1] > MIN_SIDE_POWER * self.energy[0])
+        return bool(self.energy.min() > MIN_SIDE_POWER * self.energy.max())
 
     def close(self) -> None:
         self._write()
         for file in self.files:
             file.close()
+        if self.energy[1] > OPPOSITE_PHASE_POWER * self.energy[0]:
+            cancelled = (self.folder / AUDIO).rename(self.folder / f"{AUDIO}.cancelled")
+            (self.folder / SIDE).rename(self.folder / AUDIO)
+            cancelled.rename(self.folder / SIDE)
 
     def _write(self) -> None:
         if self.blocks:
@@ -125,7 +138,12 @@ def _choose(streams: list[Any], number: int | None, kind: str, usable: list[Any]
 
 def _is_dialogue(stream: Any) -> bool:
     """A translation, or a forced track of signs, is used only when asked for."""
-    return stream.language in ENGLISH_OR_UNNAMED and not stream.disposition & Disposition.forced
+    title = stream.metadata.get("title", "")
+    if stream.disposition & Disposition.forced or (
+        _SIGNS.search(title) and not _WHOLE.search(title)
+    ):
+        return False
+    return stream.language in ENGLISH_OR_UNNAMED
 
 
 def _label(stream: Any) -> str:

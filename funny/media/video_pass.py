@@ -12,6 +12,7 @@ from PIL import Image, ImageOps
 
 from funny.media import container as media
 from funny.media import writers
+from funny.media.colours import StandardRange
 from funny.media.decoded_files import (
     FRAME,
     FRAME_SIDE,
@@ -66,13 +67,14 @@ def _pass(
         encoded = preview.video if preview and isinstance(preview.video, Encoded) else None
         if video and preview:
             file = stack.enter_context(av.open(Path(folder) / STILLS, "w"))
-            stills = Encoded(file, video, Fraction(1))
+            stills = Encoded(file, video, Fraction(1), bt601=True)  # decord reads no tags.
+        standard = StandardRange()
 
         def hold(frame: av.VideoFrame, until: float) -> None:
             for _ in seconds.until(until):
-                frames.write(_model_frame(frame, writers.pixel_aspect(video)))
+                frames.write(_model_frame(standard(frame), writers.pixel_aspect(video)))
             for track in filter(None, (stills, encoded)):
-                track.hold(frame, until)
+                track.hold(standard(frame), until)
 
         shown, now = None, 0.0
         for packet in walk.packets([video, audio]):
@@ -113,6 +115,8 @@ def _is_needed(packet: Any, walk: media.Walk) -> bool:
 
 def _model_frame(frame: av.VideoFrame, aspect: float) -> bytes:
     width, height = writers.fitted(frame, aspect, FRAME_SIDE)
-    rgb = frame.reformat(width, height, "rgb24", interpolation="AREA").to_ndarray()
+    rgb = frame.reformat(
+        width, height, "rgb24", interpolation="AREA", src_color_range=frame.color_range
+    ).to_ndarray()
     upright = Image.fromarray(np.rot90(rgb, writers.quarter_turns(frame)))
     return b"\1" + ImageOps.pad(upright, (FRAME_SIDE, FRAME_SIDE)).tobytes()

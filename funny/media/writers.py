@@ -8,8 +8,9 @@ from typing import Any
 import av
 import numpy as np
 from av.bitstream import BitStreamFilterContext
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
+from funny.media import colours
 from funny.media import container as media
 from funny.media.decoded_files import PREVIEW_SAMPLE_RATE, PREVIEW_SIDE
 from funny.media.soundtrack import SoundTrack
@@ -36,13 +37,18 @@ class Ticker:
 
 
 class Encoded:
-    """A video track of our own making: constant-rate H.264, upright, with square pixels."""
+    """A video track of our own making: constant-rate H.264, upright, with square pixels.
 
-    def __init__(self, file: Any, source: Any, rate: Fraction | None = None) -> None:
+    It has limited range, and keeps a BT.709 source's matrix unless `bt601` is asked for.
+    """
+
+    def __init__(
+        self, file: Any, source: Any, rate: Fraction | None = None, *, bt601: bool = False
+    ) -> None:
         guessed = source.guessed_rate or 0
         rate = Fraction(rate or (guessed if MIN_RATE <= guessed <= MAX_RATE else MAX_RATE))
         self.file, self.ticker, self.aspect = file, Ticker(float(rate)), pixel_aspect(source)
-        self.scaler = VideoReformatter()
+        self.scaler, self.bt601 = VideoReformatter(), bt601
         self.stream = file.add_stream("libx264", rate, X264 | {"g": str(max(8, round(2 * rate)))})
         self.stream.codec_context.thread_count = THREADS if rate > 1 else 1
 
@@ -55,6 +61,8 @@ class Encoded:
             self.stream.width, self.stream.height = _turned(
                 frame, *fitted(frame, self.aspect, PREVIEW_SIDE)
             )
+            self.bt601 |= frame.colorspace != colours.BT709
+            colours.tag(self.stream.codec_context, bt601=self.bt601)
         scaled = None
         for tick in self.ticker.until(until):
             scaled = scaled or self._upright(frame)
@@ -67,7 +75,15 @@ class Encoded:
 
     def _upright(self, frame: av.VideoFrame) -> av.VideoFrame:
         width, height = _turned(frame, self.stream.width, self.stream.height)
-        scaled = self.scaler.reformat(frame, width, height, "yuv420p")
+        scaled = self.scaler.reformat(
+            frame,
+            width,
+            height,
+            "yuv420p",
+            dst_colorspace=Colorspace.ITU601 if self.bt601 else Colorspace.ITU709,
+            src_color_range=frame.color_range,
+            dst_color_range=ColorRange.MPEG,
+        )
         if not (turns := quarter_turns(frame)):
             # A copy, since the frame may go to another track with other timestamps.
             return (
@@ -139,7 +155,9 @@ def can_copy(path: str) -> bool:
             return False
         packet = next(container.demux(video))
         first = [*packet.decode(), *video.decode(None)] if packet.pts == 0 else []
-        return bool(first) and not first[0].rotation and not first[0].interlaced_frame
+        return bool(first) and not (
+            first[0].rotation or first[0].interlaced_frame or colours.is_hdr(first[0])
+        )
 
 
 def pixel_aspect(video: Any) -> float:
