@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from funny.core.errors import BadInput, FunnyError, LimitExceeded, ModelUnavailable
-from funny.core.records import PASTED, Analysis, Laugh, Moment, Request, Shares
+from funny.core.records import PASTED, Analysis, Applause, Laugh, Moment, Request, Shares, Word
 
 if TYPE_CHECKING:
     from funny.core.compare import Comparison
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Analysis",
+    "Applause",
     "BadInput",
     "FunnyError",
     "Laugh",
@@ -21,6 +22,7 @@ __all__ = [
     "ModelUnavailable",
     "Moment",
     "Shares",
+    "Word",
     "analyze",
     "compare",
     "rank_jokes",
@@ -46,13 +48,18 @@ def analyze(
     precise: bool = False,
     audio_track: int | None = None,
     subtitle_track: int | None = None,
+    language: str | None = None,
+    whisper: str | None = None,
+    audience: bool = False,
     llm: bool = False,
 ) -> Analysis:
     """Analyse a video, an audio file, subtitles or a script, or open a saved analysis.
 
     Give `text` in place of `file`, or `script_text` in place of `script`, to pass the words
-    themselves. Models load once per process. Raises a `FunnyError` whose message is fit to show
-    to a user.
+    themselves. `language` is that of the speech, such as "de", and `whisper` the size of the model
+    that transcribes it, such as "small". `audience` says that there was one, even if it never
+    laughs. Models load once per process. Raises a `FunnyError` whose message is fit to show to a
+    user.
     """
     if (file is None) == (text is None):
         raise BadInput("Give either a file or text to analyse.")
@@ -67,6 +74,9 @@ def analyze(
         subtitle_track=subtitle_track,
         text=text,
         script_text=script_text,
+        language=language,
+        whisper=whisper,
+        audience=audience,
     )
     return analysing.analyze(request, llm=llm)
 

@@ -9,6 +9,7 @@ import typer
 
 from funny.cli.options import AsJson, Files
 from funny.core.records import Analysis, Request
+from funny.speech.choices import WHISPER_SIZES
 
 app = typer.Typer()
 
@@ -20,6 +21,16 @@ Script = Annotated[
 ]
 Llm = Annotated[bool, typer.Option("--llm", help="Also ask a text-only LLM.")]
 AudioTrack = Annotated[int | None, typer.Option(min=1, help="The audio track, counted from 1.")]
+Audience = Annotated[
+    bool, typer.Option("--audience", help="There was an audience, even if it never laughs.")
+]
+Language = Annotated[
+    str | None,
+    typer.Option(help="The spoken language, such as en or de; by default it is guessed."),
+]
+WhisperSize = Annotated[
+    str | None, typer.Option(help=f"The size of the transcriber: {', '.join(WHISPER_SIZES)}.")
+]
 Method = Annotated[
     Literal["network", "channels"],
     typer.Option(help="The trained detector, or the unsupervised one for stereo and 5.1."),
@@ -36,6 +47,9 @@ def analyze(
     subtitle_track: Annotated[
         int | None, typer.Option(min=0, help="The file's own subtitle track; 0 transcribes.")
     ] = None,
+    language: Language = None,
+    whisper: WhisperSize = None,
+    audience: Audience = False,
     llm: Llm = False,
     as_json: AsJson = False,
 ) -> None:
@@ -51,7 +65,17 @@ def analyze(
     def run(file: Path) -> Analysis:
         from funny.pipeline import analysing
 
-        request = Request(file, subtitles, script, precise, audio_track, subtitle_track)
+        request = Request(
+            file,
+            subtitles,
+            script,
+            precise,
+            audio_track,
+            subtitle_track,
+            language=language,
+            whisper=whisper,
+            audience=audience,
+        )
         if str(file) == STANDARD_INPUT:
             request = replace(request, text=read_stream(sys.stdin.buffer, "Standard input"))
         return analysing.analyze(request, output.show_progress, llm=llm)
@@ -65,18 +89,28 @@ def laughs(
     files: Files,
     method: Method = "network",
     audio_track: AudioTrack = None,
+    audience: Audience = False,
     as_json: AsJson = False,
 ) -> None:
-    """List where an audience laughs, in files or in folders of them."""
+    """List where an audience laughs and applauds, in files or in folders of them."""
     from funny.cli import output
     from funny.files.folders import expand
     from funny.pipeline import analysing
 
+    def show(file: str, analysis: Analysis) -> None:
+        output.print_laughs(file, analysis)
+        rows = [[f"{x.start:7.2f}", f"{x.end:7.2f}"] for x in analysis.applause]
+        if rows:
+            output.print_result("Applause", ("Start", "End"), rows, [])
+
     files = expand(files)
-    requests = {Path(file): Request(Path(file), audio_track=audio_track) for file in files}
+    requests = {
+        Path(file): Request(Path(file), audio_track=audio_track, audience=audience)
+        for file in files
+    }
     find = analysing.laugh_finder(method, list(requests.values()), output.show_progress)
     as_dict = (lambda analysis: analysis.to_dict(laughs_only=True)) if as_json else None
-    output.for_each(files, lambda file: find(requests[file]), as_dict, output.print_laughs)
+    output.for_each(files, lambda file: find(requests[file]), as_dict, show)
 
 
 @app.command()

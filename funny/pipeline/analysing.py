@@ -1,6 +1,8 @@
 """A file in, a stream of partial results out, the last of them the whole Analysis."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -25,13 +27,15 @@ from funny.laughter import load_detector
 from funny.laughter.detector import Heard
 from funny.llm.prompts import Prompt
 from funny.media.recording import Recording, Workspace, temporary_workspace
-from funny.pipeline import notes, saved
+from funny.pipeline import downloading, notes, saved
+from funny.pipeline.given_subtitles import read_texts
 from funny.pipeline.listener import Listener
 from funny.runtime.downloads import checkpoint_key
 from funny.runtime.model_thread import in_turn
 from funny.scoring import load_scorer
 from funny.scoring.feature_cache import FeatureCache
 from funny.scoring.windows import Window, silent_stretches, window_for
+from funny.speech import choices
 from funny.text import inputs
 
 LINES_PER_TURN = 12
@@ -86,7 +90,7 @@ def laugh_finder(
     def answer(request: Request) -> Analysis:
         if request in errors:
             raise errors[request]
-        return found[request]
+        return replace(found[request], audience=request.audience)
 
     return answer
 
@@ -107,12 +111,16 @@ def stream_laughs(request: Request, workspace: Workspace) -> Generator[Progress,
 
 def stream(request: Request, workspace: Workspace) -> Generator[Progress, None, None]:
     """Closing the stream, or setting the workspace's `cancel`, stops the work."""
+    choices.check(request)
     if request.text is None and saved.is_saved(request.file):
-        yield Progress("done", 1, Clip(saved.read_analysis(request.file)))
+        analysis = saved.read_analysis(request.file)
+        if request.audience and analysis.laughter_curve and not analysis.has_audience:
+            analysis = _with_audience(analysis)
+        yield Progress("done", 1, Clip(analysis))
         return
     run = _Run(request, workspace)
     yield run.progress("decoding", 0)
-    texts = inputs.read_texts(request)
+    texts = read_texts(request)
     run.notes += texts.notes
     if request.text is not None or inputs.is_text(request.file):
         yield from run.score_text(texts)
@@ -122,6 +130,11 @@ def stream(request: Request, workspace: Workspace) -> Generator[Progress, None, 
             yield from run.hear(listener)
             yield from run.score_recording(listener, texts)
     yield run.progress("done", 1)
+
+
+def _with_audience(analysis: Analysis) -> Analysis:
+    kept = tuple(note for note in analysis.notes if note != notes.NO_AUDIENCE)
+    return credit_audience(replace(analysis, audience=True, notes=kept))
 
 
 class _Run:
@@ -135,6 +148,8 @@ class _Run:
         self.heard = Heard()
         self.lines_from: LinesFrom | None = None
         self.spoken: list[Line] = []
+        self.unscored: list[Line] = []
+        self.download: Future[object] | None = None  # of the text model
         self.moments: list[Moment] = []
         self.tokens: list[MomentTokens] = []
         self.checkpoint: dict[str, Any] = {}
@@ -158,7 +173,9 @@ class _Run:
 
     def progress(self, stage: Stage, fraction: float) -> Progress:
         preview = self.recording.preview if self.recording else None
-        return Progress(stage, min(1, fraction), Clip(self.analysis(), tuple(self.tokens), preview))
+        waiting = tuple(self.unscored) if self.download else ()
+        clip = Clip(self.analysis(), tuple(self.tokens), preview, waiting)
+        return Progress(stage, min(1, fraction), clip)
 
     def hear(self, listener: Listener) -> Iterator[Progress]:
         self.recording, self.duration = listener.recording, listener.recording.duration
@@ -174,7 +191,7 @@ class _Run:
         self.lines_from = "subtitles" if texts.subtitles else "script"
         lines = texts.with_speakers(texts.subtitles) if texts.subtitles else texts.script or []
         self.duration = max(line.end for line in lines)
-        yield from self.score(lines)
+        yield from self.score(lines, wait=True)
         self.notes += notes.about_language([line.text for line in self.spoken], None)
 
     def score_recording(self, listener: Listener, texts: inputs.Texts) -> Iterator[Progress]:
@@ -187,7 +204,7 @@ class _Run:
             reached = until
             if not lines:
                 yield self.progress("speech", fraction)
-        yield from self.score(silent_stretches([], self.heard, reached, self.duration))
+        yield from self.score(silent_stretches([], self.heard, reached, self.duration), wait=True)
         yield self.progress("preview", 0)
         recording.wait_for_picture()
         self.notes += [
@@ -197,10 +214,19 @@ class _Run:
             *notes.about_language([line.text for line in self.spoken], listener.language),
         ]
 
-    def score(self, lines: Sequence[Line]) -> Iterator[Progress]:
+    def score(self, lines: Sequence[Line], *, wait: bool = False) -> Iterator[Progress]:
+        """While the text model downloads, lines are shown unscored, unless told to `wait`."""
         store, cancel = FeatureCache(self.workspace.features), self.workspace.cancel
-        for first in range(0, len(lines), LINES_PER_TURN):
-            batch = lines[first : first + LINES_PER_TURN]
+        self.unscored += lines
+        if self.unscored and not self.checkpoint:
+            self.download = self.download or downloading.start_text_model()
+        if self.download:
+            if not self.download.done() and (lines or wait):
+                yield self.progress("scoring", 0)
+            if not wait and not self.download.done():
+                return
+            downloading.wait_for(self.download, cancel)
+        while batch := self.unscored[:LINES_PER_TURN]:
             yield self.progress("scoring", batch[0].start / max(self.duration, 1))
             windows = [
                 window_for(line, self.recording, self.heard) if self.recording else Window(line.end)
@@ -213,4 +239,5 @@ class _Run:
                 self.tokens.append(tokens)
             key = checkpoint_key(settings().checkpoint)
             self.checkpoint = {"checkpoint": key, "threshold": scorer.config.threshold}
+            del self.unscored[: len(batch)]
             self.spoken += [line for line in batch if line.text]

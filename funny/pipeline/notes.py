@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
+from funny.core.intervals import Span
 from funny.core.records import Analysis, Line, Word
 from funny.core.summary import clock
 from funny.media.recording import Recording
+from funny.speech.lining_up import Fit
 from funny.text.captions import plain_words
 from funny.text.matching import TimedScript
 from funny.text.reading import listed
 
 SHORT_SECONDS = 2
+MAX_TIMES = 20  # in one note
 # Frequent in English and rare as words of other languages. They make up a third of dialogue.
 _ENGLISH = (
     "the you to and it that what of this my your have we he she they with for not is are be im its "
@@ -23,6 +26,8 @@ TEXT_ONLY = (
 ESTIMATED_TIMES = "A script has no times; these are estimated from a normal speaking rate."
 SCRIPT_UNUSED = "The script was not used: there is no speech in the recording to time it against."
 NO_PRECISE_TIMING = "Precise timing works for English only, so it was skipped."
+NO_AUDIENCE = "No audience laughter was heard, so there is nothing to compare the scores with."
+NO_WORDS_IN_SUBTITLES = "The subtitles hold no spoken words, so they were not used."
 
 
 def about_sound(recording: Recording) -> Iterator[str]:
@@ -45,7 +50,7 @@ def about_result(recording: Recording, analysis: Analysis) -> Iterator[str]:
     if not recording.has_video:
         yield "The file has no video, so the scores do not use the picture."
     if recording.has_audio and not analysis.has_audience:
-        yield "No audience laughter was heard, so there is nothing to compare the scores with."
+        yield NO_AUDIENCE
     if recording.has_audio and not any(moment.speech or moment.unclear for moment in moments):
         yield "No speech was found."
     if not all(moment.speech or moment.unclear for moment in moments):
@@ -73,6 +78,43 @@ def about_late_cues(lines: Sequence[Line], duration: float) -> Iterator[str]:
         )
 
 
+def unread_subtitles(reason: str) -> str:
+    return f"The subtitles were not used. {reason}"
+
+
+def unfit_subtitles(cues: Sequence[Line], *, are_sparse: bool) -> str:
+    why = (
+        "cover little of the speech, as a track of signs does"
+        if are_sparse
+        else "do not match the speech"
+    )
+    return (
+        f"The subtitles {why}, so the recording was transcribed instead. "
+        f"Left out: {listed(cue.text for cue in cues)}."
+    )
+
+
+def moved_subtitles(fit: Fit) -> str:
+    shift = f"{abs(fit.shift):.1f} s {'earlier' if fit.shift < 0 else 'later'}"
+    if fit.scale == 1:
+        return f"The subtitles were out of step with the speech, and were shifted {shift}."
+    return (
+        f"The subtitles were made for another frame rate: their times were multiplied by "
+        f"{fit.scale:.4f} and shifted {shift} to match the speech."
+    )
+
+
+def early_cues(cues: Sequence[Line]) -> str:
+    return f"Left out as said before the recording starts: {listed(cue.text for cue in cues)}."
+
+
+def uncovered_speech(spans: Sequence[Span]) -> str:
+    return (
+        f"The subtitles have no words for the speech from {_times(spans)}. "
+        "Leave them out to have all of it transcribed."
+    )
+
+
 def embedded_subtitles(label: str) -> str:
     return f"The words come from the file's own subtitle track ({label})."
 
@@ -88,8 +130,13 @@ def about_script(timed: TimedScript, count: int) -> Iterator[str]:
 
 
 def about_unclear_speech(words: Sequence[Word]) -> Iterator[str]:
-    if times := [f"{clock(word.start)} to {clock(word.end)}" for word in words if not word.text]:
+    if spans := [(word.start, word.end) for word in words if not word.text]:
         yield (
-            f"Some speech or singing could not be made out, from {', '.join(times)}. It is shown "
+            f"Some speech or singing could not be made out, from {_times(spans)}. It is shown "
             "without words and keeps its laughs; subtitles or a larger Whisper model may help."
         )
+
+
+def _times(spans: Sequence[Span]) -> str:
+    shown = ", ".join(f"{clock(start)} to {clock(end)}" for start, end in spans[:MAX_TIMES])
+    return shown if len(spans) <= MAX_TIMES else f"{shown} and {len(spans) - MAX_TIMES} more places"

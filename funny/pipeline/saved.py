@@ -51,7 +51,9 @@ class _Moment(_Span):
     contributions: dict[str, Change]
     frame_times: list[Seconds]
     heard_laugh_seconds: Seconds | None
+    heard_applause_seconds: Seconds | None
     llm_score: Chance | None
+    words: list[_Span]
 
 
 class _Ranges(BaseModel):
@@ -59,11 +61,12 @@ class _Ranges(BaseModel):
     threshold: Chance
     laughter_curve: list[Chance]
     laughs: list[_Laugh]
+    applause: list[_Span]
     moments: list[_Moment]
 
     @model_validator(mode="after")
     def has_time_to_laugh(self) -> Self:
-        if self.laughs and not self.duration:
+        if (self.laughs or self.applause) and not self.duration:
             raise ValueError("It has laughs but no length.")
         return self
 

@@ -5,6 +5,7 @@ from inventing words in music, silence and laughter, and a word that it stretche
 is put back into the stretch where it was said.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -25,6 +26,8 @@ LONGEST_STRETCH = 20
 LEVEL_RATE = 10
 LONGEST_HELD_SECONDS = 5  # of singing between two parts that the detector takes for speech
 HELD_DB = 10  # a gap that is no quieter than this beside the voice is not a pause
+SONG_SECONDS = 4  # of such gaps in one stretch make it a song
+ENDING_SECONDS = 15  # of a song may go unnoticed, as its last notes are the longest
 
 Chunk = Sequence[Span]
 
@@ -33,8 +36,10 @@ def stretches(heard: Heard, read: Read) -> list[Span]:
     """Spans of voice that fit in a chunk; a long one is cut where it is quietest."""
     speech = intervals.join(heard.speech, 2 * PAD_SECONDS)
     held = [(a[1], b[0]) for a, b in pairwise(speech) if _voice_goes_on(a, b, heard, read)]
+    voice = intervals.join([*speech, *held])
+    songs = (s for s in voice if intervals.total(intervals.within(held, *s)) >= SONG_SECONDS)
     result = []
-    for start, end in intervals.join([*speech, *held]):
+    for start, end in intervals.join([*voice, *(_with_ending(s, heard, read) for s in songs)]):
         while end - start > LONGEST_STRETCH:
             cut = _quietest(read, start + LONGEST_STRETCH / 2, start + LONGEST_STRETCH - 1)
             result.append((start, cut))
@@ -51,6 +56,17 @@ def next_chunks(waiting: Sequence[Span]) -> list[Chunk]:
         count = int(np.searchsorted(lengths, CHUNK_SECONDS, side="right"))
         chunks.append(waiting[:count])
         waiting = waiting[count:]
+    return chunks
+
+
+def chunks_near(spans: Sequence[Span], times: Sequence[float]) -> list[Chunk]:
+    """A chunk around each of the times, which are in order. No stretch is in two."""
+    chunks: list[Chunk] = []
+    for time in times:
+        passed = bisect_left(spans, time - CHUNK_SECONDS / 2, key=lambda span: span[1])
+        if spans := spans[min(passed, len(spans) - 1) :]:
+            chunks.append(next_chunks(spans)[0])
+            spans = spans[len(chunks[-1]) :]
     return chunks
 
 
@@ -102,15 +118,29 @@ def place_words(words: Sequence[Word], chunk: Chunk, shifts: Sequence[float]) ->
 def _voice_goes_on(before: Span, after: Span, heard: Heard, read: Read) -> bool:
     """The detector loses a singer on every long note, and Whisper needs the song whole."""
     gap = before[1], after[0]
-    if gap[1] - gap[0] > LONGEST_HELD_SECONDS:
-        return False
-    if intervals.touching(heard.laughter, *gap) or intervals.touching(heard.applause, *gap):
+    if gap[1] - gap[0] > LONGEST_HELD_SECONDS or _is_answered(heard, *gap):
         return False
     voice = np.append(
         read(max(before[0], gap[0] - 2), gap[0]), read(gap[1], min(after[1], gap[1] + 2))
     )
     between, around = (np.median(level_db(one, LEVEL_RATE)) for one in (read(*gap), voice))
     return bool(between >= around - HELD_DB)
+
+
+def _with_ending(song: Span, heard: Heard, read: Read) -> Span:
+    """The song goes on until the sound dies down or the audience answers."""
+    start, end = song
+    least = np.median(level_db(read(max(start, end - CHUNK_SECONDS), end), LEVEL_RATE)) - HELD_DB
+    for _ in range(ENDING_SECONDS):
+        level = level_db(read(end, end + 1), LEVEL_RATE)
+        if len(level) < LEVEL_RATE or level.max() < least or _is_answered(heard, end, end + 1):
+            break
+        end += 1
+    return start, end
+
+
+def _is_answered(heard: Heard, start: float, end: float) -> bool:
+    return any(intervals.touching(spans, start, end) for spans in (heard.laughter, heard.applause))
 
 
 def _quietest(read: Read, start: float, end: float) -> float:

@@ -44,8 +44,9 @@ class Transcriber:
         said = []
         for chunk, words in zip(chunks, self._best(chunks, 0), strict=True):
             shortest = UNCLEAR_SECONDS if words else SHORTEST_UNCLEAR
-            gaps = (gap for gap in self._gaps(chunk, words) if intervals.total(gap) >= shortest)
-            said += [Word(gap[0][0], gap[-1][1], "") for gap in gaps]
+            for gap in map(self._without_laughs, self._gaps(chunk, words)):
+                if intervals.total(gap) >= shortest:
+                    said.append(Word(gap[0][0], gap[-1][1], ""))
             said += [word for word in words if not _LAUGH_WORD.fullmatch(_plain(word))]
         return sorted(said, key=lambda word: (word.start, word.end))
 
@@ -76,17 +77,14 @@ class Transcriber:
         return [intervals.total(gap) for gap in self._gaps(chunk, likely)]
 
     def _gaps(self, chunk: Chunk, words: Sequence[Word]) -> list[list[Span]]:
-        """The speech between one word and the next. Under a laugh, it is mostly the audience's."""
+        """The speech between one word and the next."""
         covered = intervals.join((word.start, word.end) for word in words)
-        gaps = (
-            [
-                part
-                for speech in intervals.within(self.heard.speech, *wordless)
-                for part in intervals.outside(self.heard.laughter, *speech)
-            ]
-            for wordless in intervals.outside(covered, chunk[0][0], chunk[-1][1])
-        )
-        return [gap for gap in gaps if gap]
+        wordless = intervals.outside(covered, chunk[0][0], chunk[-1][1])
+        return [intervals.within(self.heard.speech, *span) for span in wordless]
+
+    def _without_laughs(self, speech: Sequence[Span]) -> list[Span]:
+        """A voice in a laugh that gives no words is most likely the audience's."""
+        return [part for span in speech for part in intervals.outside(self.heard.laughter, *span)]
 
 
 def loops(words: Sequence[Word]) -> bool:

@@ -1,6 +1,5 @@
-"""The HTTP API. It takes uploads only, and never a path or an address."""
+"""The HTTP API. It takes uploads and text only, and never a path or an address."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, UploadFile
@@ -8,7 +7,9 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import BaseModel
 
 from funny.core import records
+from funny.core.errors import BadInput
 from funny.llm.prompts import Prompt
+from funny.speech import choices
 from funny.web.site import Services, Site, Task, task
 
 VERSION = "1"  # of these routes, not of the package
@@ -35,6 +36,7 @@ router = APIRouter(
 )
 
 Track = Annotated[int | None, Form(ge=0)]
+Text = Annotated[str | None, Form()]
 Flag = Annotated[bool, Form()]
 
 
@@ -42,36 +44,54 @@ Flag = Annotated[bool, Form()]
 async def analyze(
     site: Site,
     request: Request,
-    file: UploadFile,
+    file: UploadFile | None = None,
     subtitles: UploadFile | None = None,
     script: UploadFile | None = None,
     precise: Flag = False,
     audio_track: Track = None,
     subtitle_track: Track = None,
     llm: Flag = False,
+    text: Text = None,
+    script_text: Text = None,
+    language: Text = None,
+    whisper: Text = None,
+    audience: Flag = False,
 ) -> Any:
     """Analyse a recording, subtitles or a script. The answer is the JSON of `funny analyze`."""
-    async with task(request, file.filename or "upload") as work:
-        extras: list[Path | None] = [
-            await work.save(upload, field) if upload else None
-            for field, upload in (("subtitles", subtitles), ("script", script))
-        ]
-        wanted = records.Request(
-            await work.save(file, "file"),
-            extras[0],
-            extras[1],
-            precise,
-            audio_track,
-            subtitle_track,
-        )
+    if (file is None) == (text is None):
+        raise BadInput("Send either the field file or the field text.")
+    async with task(request, (file.filename or "upload") if file else records.PASTED) as work:
+        options: dict[str, Any] = {
+            "subtitles": await work.save(subtitles, "subtitles") if subtitles else None,
+            "script": await work.save(script, "script") if script else None,
+            "script_text": script_text,
+            "precise": precise,
+            "audio_track": audio_track,
+            "subtitle_track": subtitle_track,
+            "language": language,
+            "whisper": whisper,
+            "audience": audience,
+        }
+        if file:
+            wanted = records.Request(await work.save(file, "file"), **options)
+        else:
+            wanted = records.Request.of_text(text or "", **options)
         return await answer(site, work, wanted, llm=llm)
 
 
 @router.post("/laughs")
-async def laughs(site: Site, request: Request, file: UploadFile, audio_track: Track = None) -> Any:
+async def laughs(
+    site: Site,
+    request: Request,
+    file: UploadFile,
+    audio_track: Track = None,
+    audience: Flag = False,
+) -> Any:
     """Find where an audience laughed. The answer is the JSON of `funny laughs`."""
     async with task(request, file.filename or "upload") as work:
-        wanted = records.Request(await work.save(file, "file"), audio_track=audio_track)
+        wanted = records.Request(
+            await work.save(file, "file"), audio_track=audio_track, audience=audience
+        )
         return await answer(site, work, wanted, laughs_only=True)
 
 
@@ -102,6 +122,7 @@ async def answer(
     llm: bool = False,
 ) -> dict[str, Any]:
     """Run an analysis in the queue, and give its JSON."""
+    choices.check(wanted)
     site.jobs.analyse(work.job, wanted, laughs_only=laughs_only)
     await work.wait()
     if llm:

@@ -96,6 +96,11 @@ def test_a_song_is_heard_whole_but_pauses_and_laughs_are_not():
     assert chunks.stretches(Heard(speech=parts, laughter=((3, 6),)), song) == list(parts)
 
 
+def test_a_song_keeps_its_last_long_notes():
+    heard = Heard(speech=((1, 3), (6, 8), (11, 13)))
+    assert chunks.stretches(heard, sound([(1, 19)])) == [(1, 19)]
+
+
 @settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.lists(st.integers(0, 25), min_size=4, max_size=8, unique=True))
 def test_the_halves_of_a_chunk_hold_all_of_it(edges):
