@@ -1,12 +1,13 @@
 """Speech to timed words, with none lost in silence.
 
-Where Whisper loops, is unsure or skips a passage, the chunk is given to it again in halves.
+Where Whisper loops, is unsure or skips a passage, the chunk is given to it again in pieces.
 Speech that still has no words comes back as one word with no text.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from funny.core import intervals
@@ -19,15 +20,16 @@ from funny.text.captions import plain_words
 if TYPE_CHECKING:
     from funny.speech.whisper import Whisper
 
-# Seconds of speech without words that call for another try, after 0, 1 and 2 halvings.
+# Seconds of speech without words that call for another try, after 0, 1 and 2 retries.
 # Most short gaps are grunts and sound effects, which no try turns into words.
 RETRY_SECONDS = (1.5, 2.5, 2.5)
 UNCLEAR_SECONDS = 1.5  # left without words in the end, so much speech is shown as unclear
 SHORTEST_UNCLEAR = 0.5  # or so much, where Whisper found no word at all
 LONGEST_WORD_SECONDS = 2.5  # a longer one has been stretched over words that were skipped
-BETTER_SECONDS = 0.5  # the halves must gain this, since they have less context
+BETTER_SECONDS = 0.5  # the pieces must gain this, since they have less context
 MAX_REPEATS = 4
 MAX_WORDS_PER_SECOND = 6
+THIN_RATE = 1.3  # words a second; even slow speech has more
 
 _LAUGH_WORD = re.compile(r"a?(?:h[aeo]){2,}h?|hah?|heh")
 
@@ -50,26 +52,27 @@ class Transcriber:
             said += [word for word in words if not _LAUGH_WORD.fullmatch(_plain(word))]
         return sorted(said, key=lambda word: (word.start, word.end))
 
-    def _best(self, chunks: Sequence[Chunk], halvings: int) -> list[list[Word]]:
+    def _best(self, chunks: Sequence[Chunk], retries: int) -> list[list[Word]]:
         sounds, shifts = zip(*(splice(chunk, self.read) for chunk in chunks), strict=True)
-        found, self.language = self.whisper.words(sounds, self.language)
+        found, self.language = self.whisper.words(sounds, self.language, strict=retries > 0)
         best = []
         for chunk, heard, shift in zip(chunks, found, shifts, strict=True):
             # People do repeat themselves, so a smaller piece that says the same is believed.
-            can_be_said = halvings and len(heard) <= MAX_WORDS_PER_SECOND * intervals.total(chunk)
+            can_be_said = retries and len(heard) <= MAX_WORDS_PER_SECOND * intervals.total(chunk)
             words = place_words(heard, chunk, shift) if can_be_said or not loops(heard) else []
-            best.append(self._improved(chunk, words, halvings))
+            best.append(self._improved(chunk, words, retries))
         return best
 
-    def _improved(self, chunk: Chunk, words: list[Word], halvings: int) -> list[Word]:
-        if halvings == len(RETRY_SECONDS):
+    def _improved(self, chunk: Chunk, words: list[Word], retries: int) -> list[Word]:
+        if retries == len(RETRY_SECONDS):
             return words
         missed = self._missed(chunk, words) if words else [intervals.total(chunk)]
-        if max(missed, default=0) < RETRY_SECONDS[halvings]:
+        if max(missed, default=0) < RETRY_SECONDS[retries]:
             return words
-        first, second = self._best(halves(chunk, self.read), halvings + 1)
-        gain = sum(missed) - sum(self._missed(chunk, first + second))
-        return first + second if gain >= BETTER_SECONDS else words
+        pieces = _around_thin_passage(chunk, words) or halves(chunk, self.read)
+        again = [word for piece in self._best(pieces, retries + 1) for word in piece]
+        gain = sum(missed) - sum(self._missed(chunk, again))
+        return again if gain >= BETTER_SECONDS else words
 
     def _missed(self, chunk: Chunk, words: Sequence[Word]) -> list[float]:
         """The seconds of each passage that may hold words which Whisper did not give."""
@@ -85,6 +88,24 @@ class Transcriber:
     def _without_laughs(self, speech: Sequence[Span]) -> list[Span]:
         """A voice in a laugh that gives no words is most likely the audience's."""
         return [part for span in speech for part in intervals.outside(self.heard.laughter, *span)]
+
+
+def _around_thin_passage(chunk: Chunk, words: Sequence[Word]) -> list[Chunk]:
+    """The stretches with too few words as a piece of their own, which Whisper cannot then skip.
+
+    The other pieces are what comes before and after. Empty if there is no such passage.
+    """
+
+    def is_thin(place: int) -> bool:
+        start, end = chunk[place]
+        return sum(start <= word.start < end for word in words) < THIN_RATE * (end - start)
+
+    runs = (list(run) for thin, run in groupby(range(len(chunk)), is_thin) if thin)
+    run = max(runs, key=lambda run: intervals.total(chunk[at] for at in run), default=[])
+    if len(run) == len(chunk) or intervals.total(chunk[at] for at in run) < RETRY_SECONDS[0]:
+        return []
+    pieces = chunk[: run[0]], chunk[run[0] : run[-1] + 1], chunk[run[-1] + 1 :]
+    return [piece for piece in pieces if piece]
 
 
 def loops(words: Sequence[Word]) -> bool:

@@ -25,6 +25,7 @@ from funny.runtime.whisper_encoder import SoundEncoder
 
 TOKENS_PER_SECOND = 8  # above any real speech, so that a loop ends early
 MIN_LOG_PROBABILITY = -1.3
+STRICT_LOG_PROBABILITY = -1.0  # for a second try, on sound that may be no speech at all
 SURE_OF_LANGUAGE = 0.7  # on less, a short or noisy English clip is too often taken for another
 OPENING, CLOSING = (
     "\"'“¿([{-",
@@ -46,7 +47,7 @@ class Whisper:
         self.encoder = SoundEncoder(name) if has_cpu_bfloat16() else None
 
     def words(
-        self, sounds: Sequence[np.ndarray], language: str | None
+        self, sounds: Sequence[np.ndarray], language: str | None, *, strict: bool = False
     ) -> tuple[list[list[Word]], str]:
         """The timed words in each sound of at most 30 s, with their leading spaces; the language.
 
@@ -71,7 +72,9 @@ class Whisper:
         texts = []
         for result, seconds in zip(results, lengths, strict=True):
             tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-            is_sure = result.scores[0] >= MIN_LOG_PROBABILITY
+            is_sure = result.scores[0] >= (
+                STRICT_LOG_PROBABILITY if strict else MIN_LOG_PROBABILITY
+            )
             texts.append(tokens if is_sure and len(tokens) < self._most_tokens(seconds) else [])
         # Alignment takes no empty text, so a full stop stands in for it.
         segments: list[list[dict[str, Any]]] = [

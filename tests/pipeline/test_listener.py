@@ -44,6 +44,7 @@ def test_precise_timing_gives_each_word_its_own_time(tmp_path):
 
 def test_unclear_speech_is_a_moment_that_keeps_its_laugh(monkeypatch):
     monkeypatch.setattr("funny.speech.whisper.MIN_LOG_PROBABILITY", 1)
+    monkeypatch.setattr("funny.speech.whisper.STRICT_LOG_PROBABILITY", 1)
     analysis = funny.analyze(SKETCH)
     assert not any(moment.text for moment in analysis.moments)
     heard = sum(moment.heard_laugh_seconds for moment in analysis.moments if moment.unclear)

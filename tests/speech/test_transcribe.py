@@ -29,7 +29,7 @@ class Scripted:
     def __init__(self, spoil=lambda words: words):
         self.spoil, self.sounds = spoil, 0
 
-    def words(self, sounds, language):
+    def words(self, sounds, language, strict):
         self.sounds += len(sounds)
         return [self.spoil(self.hear(one)) for one in sounds], language or "en"
 
