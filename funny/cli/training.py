@@ -18,8 +18,9 @@ Output = Annotated[Path, typer.Option("--output", "-o", help="A new folder for t
 Checkpoint = Annotated[
     str | None, typer.Option(help="A folder or a Hub repository; the one in use by default.")
 ]
-Layout = Annotated[
-    Literal["episodes", "csv", "mustard", "mustard++", "ur-funny", "funnynet", "mhd"] | None,
+DataFormat = Annotated[
+    Literal["episodes", "csv", "mustard", "mustard++", "ur-funny", "funnynet", "mhd", "meld"]
+    | None,
     typer.Option("--format", help="Recognised from the files by default."),
 ]
 Encoder = Annotated[str | None, typer.Option(help="A Hub name or a folder.")]
@@ -32,7 +33,7 @@ def train(
     data: Data,
     output: Output,
     checkpoint: Checkpoint = None,
-    layout: Layout = None,
+    data_format: DataFormat = None,
     from_scratch: FromScratch = False,
     text_encoder: Encoder = None,
     audio_encoder: Encoder = None,
@@ -48,7 +49,7 @@ def train(
 
     start = checkpoint or settings().checkpoint
     encoders = (text_encoder, audio_encoder, vision_encoder)
-    plan = own_data.Plan(data, output, start, layout, from_scratch, *encoders, epochs, seed)
+    plan = own_data.Plan(data, output, start, data_format, from_scratch, *encoders, epochs, seed)
     print_tables(own_data.train(plan), as_json)
 
 
@@ -56,7 +57,7 @@ def train(
 def evaluate(
     data: Data,
     checkpoint: Checkpoint = None,
-    layout: Layout = None,
+    data_format: DataFormat = None,
     test: Annotated[
         list[str] | None, typer.Option(help="A named test of a data folder, such as friends.")
     ] = None,
@@ -64,20 +65,31 @@ def evaluate(
         bool, typer.Option("--ablations", help="Also cross-validate each part of the recipe.")
     ] = False,
     llm: Annotated[bool, typer.Option("--llm", help="Also the LLM's four set-ups.")] = False,
+    predictions: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A new CSV file, for each line's score and split."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure a fusion checkpoint, beside trivial baselines."""
-    from funny.cli.output import print_tables
+    from funny.cli.output import new_file, print_tables
     from funny.core.settings import settings
     from funny.scoring.scorer import Scorer
     from funny.training.fusion import own_data
-    from funny.training.fusion.rebuild import run_tests
+    from funny.training.fusion.default_data import DefaultData
+    from funny.training.fusion.named_tests import NamedTests
+    from funny.training.fusion.predictions import write_predictions
 
+    target = new_file(predictions) if predictions else None
     scorer = Scorer.load(checkpoint or settings().checkpoint)
     if test:
-        print_tables(run_tests(data, scorer, test + ["llm"] * llm), as_json)
+        tests = NamedTests(DefaultData(data, scorer.encoders), scorer)
+        findings = tests.run([*test, "llm"] if llm else test)
     else:
-        print_tables(own_data.judge(data, layout, scorer, ablations=ablations, llm=llm), as_json)
+        findings = own_data.judge(data, data_format, scorer, ablations=ablations, llm=llm)
+    print_tables(findings.tables, as_json)
+    if target:
+        write_predictions(target, findings.predictions)
 
 
 @app.command(rich_help_panel=PANEL)

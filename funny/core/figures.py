@@ -6,6 +6,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 FIGURES = "figures.json"  # beside a checkpoint
+# A checkpoint of format 1 stored its tables without keys.
+FORMAT_1_KEYS = {
+    "Friends test episodes": "friends",
+    "Labelled recordings, through transcription": "recordings",
+    "LLM scoreboard: Friends test episodes": "llm-friends",
+    "LLM scoreboard: Labelled recordings, through transcription": "llm-recordings",
+}
 
 Cell = str | int | float | tuple[float, float] | None
 
@@ -40,7 +47,8 @@ def write_figures(folder: Path, tables: Sequence[Table]) -> None:
 
 def read_figures(folder: Path) -> list[Table]:
     file = folder / FIGURES
-    return [Table(**table) for table in json.loads(file.read_text())] if file.exists() else []
+    tables = json.loads(file.read_text()) if file.exists() else []
+    return [Table(**{"key": FORMAT_1_KEYS.get(table["title"], "")} | table) for table in tables]
 
 
 def _shown(cell: Cell) -> str:

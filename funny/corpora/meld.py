@@ -83,7 +83,8 @@ def corpus_near(folder: Path) -> Path:
 
 def with_places(folder: Path, sitcoms: Sequence[Episode]) -> list[tuple[Utterance, Place | None]]:
     """Each utterance, with the cues that say the same and end where it ends, if there are any."""
-    episodes, placed = {episode.name: episode for episode in sitcoms}, []
+    episodes = {episode.name: episode for episode in sitcoms}
+    placed: list[tuple[Utterance, Place | None]] = []
     for _, turns in groupby(read_utterances(folder), lambda utterance: utterance.dialogue):
         dialogue = list(turns)
         episode = episodes.get(episode_name(SHOW, dialogue[0].season, dialogue[0].number))

@@ -1,27 +1,16 @@
-"""MUStARD and MUStARD++. Their labels are sarcasm, which is not laughter.
-
-Laughter labels come from finding a clip's words in the sitcom corpus.
-"""
+"""MUStARD and MUStARD++. Their labels are sarcasm, which is not laughter."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from rapidfuzz import fuzz
-
 from funny.core.errors import BadInput
-from funny.corpora.episodes import Episode, Place
 from funny.files.tables import read_table
 from funny.files.textfile import read_text
-from funny.text.captions import plain_words
 
 LABELS = "sarcasm_data.json"
 EXTENDED_LABELS = "mustard++_text.csv"
-SHINGLE = 4  # words
-MIN_SIMILARITY = 80  # of 100
-MAX_CUES = 8
 
 
 @dataclass(frozen=True)
@@ -72,41 +61,6 @@ def read_mustard_plus(folder: Path) -> list[Utterance]:
         else:
             context[key].append((row["speaker"], text))
     return utterances
-
-
-def locate(texts: Sequence[str], episodes: Sequence[Episode]) -> list[Place | None]:
-    """Each text's place, if it stands in exactly one episode."""
-    words = [[plain_words(cue.text) for cue in episode.cues] for episode in episodes]
-    wanted = [plain_words(text) for text in texts]
-    places: dict[tuple[str, ...], list[tuple[int, int]]]
-    places = {shingle: [] for text in wanted for shingle in _shingles(text)}
-    for number, cues in enumerate(words):
-        owners = [index for index, cue in enumerate(cues) for _ in cue]
-        for index, shingle in zip(
-            owners, _shingles([w for cue in cues for w in cue]), strict=False
-        ):
-            if shingle in places:
-                places[shingle].append((number, index))
-
-    def place(text: list[str]) -> Place | None:
-        votes = Counter(place for shingle in _shingles(text) for place in places[shingle])
-        candidates = [
-            (fuzz.ratio(" ".join(text), " ".join(map(" ".join, words[n][a:b]))), n, a, b)
-            for (n, index), _ in votes.most_common(5)
-            for a in range(max(0, index - MAX_CUES + 1), index + 1)
-            for b in range(index + 1, min(a + MAX_CUES, len(words[n])) + 1)
-        ]
-        good = [candidate for candidate in candidates if candidate[0] >= MIN_SIMILARITY]
-        if len({number for _, number, _, _ in good}) != 1:
-            return None
-        _, number, first, stop = max(good)
-        return Place(episodes[number], range(first, stop))
-
-    return [place(text) for text in wanted]
-
-
-def _shingles(words: Sequence[str]) -> list[tuple[str, ...]]:
-    return [tuple(words[i : i + SHINGLE]) for i in range(len(words) - SHINGLE + 1)]
 
 
 def _files(folder: Path, name: str) -> dict[str, Path]:

@@ -2,12 +2,12 @@
 
 import html
 import re
-from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 from funny.corpora.episodes import Cue, Episode, split_by_name
 from funny.files.archives import members
-from funny.text.captions import split_speaker, spoken_text
+from funny.text.captions import plain_words, split_speaker, spoken_text
 from funny.text.sentences import split_sentences
 
 _LAUGHTER = re.compile(r"(?:(?:--|[–—])\s*)?\([^()]*\blaughter\b[^()]*\)(?:\s*(?:--|[–—]))?", re.I)
@@ -42,14 +42,19 @@ def read_white_house(path: Path) -> list[Episode]:
 
 
 def marked_cues(text: str, speaker: str | None = None) -> list[Cue]:
-    """Sentences, also cut where a laugh interrupts one."""
-    cues: list[Cue] = []
-    for number, part in enumerate(_LAUGHTER.split(text)):
-        if number and cues:
-            cues[-1] = replace(cues[-1], laughed=True)
-        sentences = filter(spoken_text, split_sentences(spoken_text(part)))
-        cues += [Cue(sentence, False, speaker=speaker) for sentence in sentences]
-    return cues
+    """Sentences, labelled by whether a laugh follows their last word.
+
+    They are cut without the marks, since a line that stops short would give its laugh away.
+    """
+    parts = [spoken_text(part).split() for part in _LAUGHTER.split(text)]
+    laughs_after = set(accumulate(map(len, parts[:-1])))  # so many words
+    sentences = split_sentences(" ".join(word for part in parts for word in part))
+    ends = accumulate(len(sentence.split()) for sentence in sentences)
+    return [
+        Cue(sentence, end in laughs_after, speaker=speaker)
+        for sentence, end in zip(sentences, ends, strict=True)
+        if plain_words(sentence)
+    ]
 
 
 def _spoken_part(paragraphs: list[str]) -> list[Cue]:

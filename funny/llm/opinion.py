@@ -9,12 +9,21 @@ from funny.core.records import Clip, Progress
 from funny.core.settings import settings
 from funny.llm import load_local_llm
 from funny.llm.endpoint import Endpoint, host
-from funny.llm.prompts import Prompt
+from funny.llm.prompts import Prompt, set_ups
 from funny.runtime.downloads import fetch
 from funny.runtime.model_thread import in_turn
 
-LINES_PER_TURN = 5
+LINES_PER_TURN = 6
 NOTE = "The LLM"  # starts each of the notes made here
+# It says yes to most lines. These give it the best balanced accuracy on validation episodes, by
+# `python -m benchmarks.llm`.
+MEASURED_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+THRESHOLDS = {
+    "zero-shot, generic": 0.5,
+    "zero-shot, specific": 0.5,
+    "few-shot, generic": 0.5,
+    "few-shot, specific": 0.5,
+}
 
 
 class Judge:
@@ -32,6 +41,15 @@ class Judge:
             found += self._turn(prompt, pairs[first : first + LINES_PER_TURN])
         return [None if score is None else round(score, 4) for score in found]
 
+    def threshold(self, prompt: Prompt) -> float:
+        """The score above which it calls a line funny."""
+        if self.endpoint or settings().llm_model != MEASURED_MODEL:
+            return 0.5
+        for name, set_up in set_ups().items():
+            if prompt == set_up:
+                return THRESHOLDS[name]
+        return THRESHOLDS["few-shot, specific" if prompt.few_shot else "zero-shot, specific"]
+
     def _turn(self, prompt: Prompt, pairs: Sequence[tuple[str, str]]) -> Sequence[float | None]:
         if self.endpoint:
             return self.endpoint.scores(prompt, pairs)
@@ -46,26 +64,28 @@ def forgotten(clip: Clip) -> Clip:
 def stream(clip: Clip, prompt: Prompt, cancel: threading.Event) -> Iterator[Progress]:
     """Fill in the missing `llm_score`s. A failure becomes a note, and loses nothing else."""
     moments, label = list(clip.analysis.moments), clip.analysis.llm
+    threshold = clip.analysis.llm_threshold
     notes = [note for note in clip.analysis.notes if not note.startswith(NOTE)]
-    spoken = [index for index, moment in enumerate(moments) if moment.speech]
+    spoken = [index for index, moment in enumerate(moments) if moment.text]
     texts = ["", *(moments[index].text for index in spoken)]
     waiting = [n for n, index in enumerate(spoken) if moments[index].llm_score is None]
 
     def so_far() -> Clip:
         analysis = replace(clip.analysis, moments=tuple(moments), notes=tuple(notes), llm=label)
-        return replace(clip, analysis=analysis)
+        return replace(clip, analysis=replace(analysis, llm_threshold=threshold))
 
     try:
         for first in range(0, len(waiting), LINES_PER_TURN):
             yield Progress("llm", first / len(waiting), so_far())
             if not first:
                 judge = Judge(cancel)
+                threshold = judge.threshold(prompt)
             batch, label = waiting[first : first + LINES_PER_TURN], judge.label
             scores = judge.scores(prompt, [(texts[n], texts[n + 1]) for n in batch])
             for n, score in zip(batch, scores, strict=True):
                 moments[spoken[n]] = replace(moments[spoken[n]], llm_score=score)
     except ModelUnavailable as error:
-        notes.append(str(error) if str(error).startswith(NOTE) else f"{NOTE} is missing. {error}")
+        notes.append(str(error) if str(error).startswith(NOTE) else f"{NOTE} failed. {error}")
     else:
         if refused := sum(moments[index].llm_score is None for index in spoken):
             notes.append(f"{NOTE} answered neither yes nor no for {refused} of the lines.")

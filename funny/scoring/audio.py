@@ -8,7 +8,6 @@ from funny.media.decoded_files import SAMPLE_RATE
 from funny.media.levels import at_standard_level
 from funny.runtime import hub
 from funny.runtime.whisper_encoder import STATE_RATE, SoundEncoder
-from funny.scoring.config import FusionConfig
 from funny.scoring.windows import WINDOW_SECONDS
 
 # Each token averages the last so many seconds of the window.
@@ -18,8 +17,7 @@ AUDIO_REACH = (0.75, 1.5, 3, WINDOW_SECONDS)
 class AudioEncoder:
     """Whisper's encoder, or a model of raw sound such as HuBERT. Both give 50 states a second."""
 
-    def __init__(self, config: FusionConfig) -> None:
-        name, layers = config.audio_encoder, config.audio_layers
+    def __init__(self, name: str, layers: int) -> None:
         if hub.backbone_config(name).model_type == "whisper":
             self.model = SoundEncoder(name, layers)
         else:

@@ -19,6 +19,7 @@ from funny.scoring import load_scorer
 from funny.scoring.config import TOKENS
 from funny.scoring.encoders import Tokens
 from funny.scoring.feature_cache import FeatureCache
+from funny.scoring.turns import with_turns
 
 MAX_LINE_CHARACTERS = 1000
 MAX_NAME_CHARACTERS = 60
@@ -47,16 +48,14 @@ def corrected(clip: Clip, changes: Mapping[int, tuple[str, str]]) -> Clip:
         moments[index] = replace(moments[index], speaker=" ".join(speaker.split()) or None)
         if (text := _typed(text)) != old[index].text:
             _tokens(clip, index)
-            changed = replace(moments[index], text=text, speech=bool(text), words=())
-            moments[index] = replace(changed, llm_score=None)
+            changed = replace(moments[index], text=text, speech=bool(text), unclear=False)
+            moments[index] = replace(changed, words=(), llm_score=None)
     tokens = list(clip.tokens)
     if can_rescore(clip):
         encoders = load_scorer().encoders
-        before, after = (
-            encoders.passages([m.text for m in script], ()) for script in (old, moments)
-        )
+        before, after = (encoders.passages(with_turns(script), ()) for script in (old, moments))
         rows = [row for row in range(len(old)) if before[row] != after[row]]
-        words = encoders.read([after[row] for row in rows], FeatureCache())
+        words = encoders.encode_text([after[row] for row in rows], FeatureCache())
         for row, part in zip(rows, words, strict=True):
             tokens[row] = (*tokens[row][:2], part)
         rescored = _rescored([moments[row] for row in rows], [tokens[row] for row in rows])
@@ -137,10 +136,10 @@ def _typed(text: str) -> str:
 
 def _read(clip: Clip, index: int, texts: Sequence[str]) -> list[Tokens]:
     """Each text in the place of the moment's own."""
-    encoders, earlier = load_scorer().encoders, clip.analysis.moments[:index]
-    scripts = ([*(m.text for m in earlier), text] for text in texts)
+    encoders, (*earlier, moment) = load_scorer().encoders, clip.analysis.moments[: index + 1]
+    scripts = (with_turns([*earlier, replace(moment, text=text)]) for text in texts)
     passages = [encoders.passages(script[-1:], script[:-1])[0] for script in scripts]
-    return encoders.read(passages, FeatureCache())
+    return encoders.encode_text(passages, FeatureCache())
 
 
 def _rescored(moments: Sequence[Moment], rows: Sequence[MomentTokens]) -> list[Moment]:

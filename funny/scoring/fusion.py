@@ -50,13 +50,21 @@ class Batch:
         return Batch(self.tokens, self.present & allowed)
 
 
+class Fused(NamedTuple):
+    shares: Tensor  # (rows, modalities)
+    embeddings: Tensor  # (rows, modalities, width), for the contrastive loss
+    pooled: Tensor  # (rows, width)
+    cross_attention: Tensor  # (rows, queries, keys)
+    self_attention: Tensor
+
+
 class Output(NamedTuple):
     logit: Tensor
     seconds: Tensor  # the length of the laugh, if one comes
-    shares: Tensor  # (rows, modalities)
-    embeddings: Tensor  # (rows, modalities, width), for the contrastive loss
-    pooled: Tensor  # (rows, width), what the classifier sees
-    cross_attention: Tensor  # (rows, queries, keys)
+    shares: Tensor  # This and the rest are those of Fused.
+    embeddings: Tensor
+    pooled: Tensor
+    cross_attention: Tensor
     self_attention: Tensor
 
 
@@ -92,16 +100,22 @@ class Fusion(nn.Module):
         self.self_attention = nn.MultiheadAttention(width, self.heads, batch_first=True)
         self.classify = nn.Linear(width, 1)
         self.length = nn.Linear(width, 1)
-        self.trust = nn.Buffer(torch.zeros(HINTS))  # in the hints; calibration sets it
+        self.hint_weights = nn.Buffer(torch.zeros(HINTS))  # Calibration sets them.
 
     def forward(self, batch: Batch) -> Output:
         """Every row needs at least one modality."""
+        fused = self.fuse(batch)
+        return Output(*self.answer(fused.pooled, batch), *fused)
+
+    def fuse(self, batch: Batch, bias: Tensor | float = 0) -> Fused:
+        """`bias` adds to each key's affinity."""
         features = self.project(batch)
         there = batch.present.repeat_interleave(TOKENS, dim=1)
         query = self._by_head([self.query(part) for part in features])
         key = self._by_head([k(part) for k, part in zip(self.keys, features, strict=True)])
         value = self._by_head([v(part) for v, part in zip(self.values, features, strict=True)])
-        attention = self.attend(query @ key.mT / query.shape[-1] ** 0.5, there[:, None, None])
+        affinity = query @ key.mT / query.shape[-1] ** 0.5 + bias
+        attention = self.attend(affinity, there[:, None, None])
         unified = (attention @ value).transpose(1, 2).flatten(2)
         refined, own_attention = self.self_attention(
             unified, unified, unified, key_padding_mask=~there
@@ -110,8 +124,7 @@ class Fusion(nn.Module):
 
         average = (there / there.sum(1, keepdim=True))[:, None]
         pooled = (average @ fused)[:, 0]
-        return Output(
-            *self.answer(pooled, batch),
+        return Fused(
             shares=(average @ attention.mean(1)).view(-1, len(MODALITIES), TOKENS).sum(-1),
             embeddings=torch.stack([part.mean(1) for part in features], dim=1),
             pooled=pooled,
@@ -130,7 +143,7 @@ class Fusion(nn.Module):
         return features
 
     def answer(self, pooled: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        logit, length = (self.heads_of(pooled) + self.trust * batch.hints).T
+        logit, length = (self.heads_of(pooled) + self.hint_weights * batch.hints).T
         return logit, laugh_seconds(length)
 
     def heads_of(self, pooled: Tensor) -> Tensor:

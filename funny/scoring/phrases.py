@@ -6,8 +6,10 @@ It gives two hints for a line: one for the chance of a laugh and one for its len
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
+from torch import Tensor
 
 BUCKETS = 2**18
 LINES_BEFORE = 2
@@ -18,6 +20,11 @@ Lines = Sequence[Sequence[int]]  # as token ids, each closed by a separator
 def features(passages: Iterable[Lines]) -> sparse.csr_matrix:
     """Of each passage's last line."""
     return FeatureHasher(BUCKETS, alternate_sign=False).transform(map(_named, passages))
+
+
+def hints(inputs: sparse.csr_matrix, weights: Tensor) -> np.ndarray:
+    """The last row of the weights is their intercept."""
+    return inputs @ weights[:-1].numpy() + weights[-1].numpy()
 
 
 def _named(passage: Lines) -> dict[str, float]:

@@ -8,61 +8,76 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
-from funny.core.errors import ModelUnavailable
 from funny.core.records import Contributions, Line, Moment, MomentTokens, Shares
 from funny.runtime import hub
-from funny.scoring.config import KIND, FusionConfig
+from funny.scoring.config import FORMAT_VERSION, KIND, FusionConfig
 from funny.scoring.encoders import Encoders
 from funny.scoring.feature_cache import FeatureCache
 from funny.scoring.fusion import Batch, Fusion
 from funny.scoring.shapley import shapley_values
 from funny.scoring.trained_on import TrainedOn
+from funny.scoring.turns import with_turns
+from funny.scoring.voting import VotingFusion
 from funny.scoring.windows import Window
+
+FORMAT_1_NAMES = {"seen": "trained_on", "fusion.trust": "fusion.hint_weights"}
 
 
 @dataclass
 class Scorer:
-    config: FusionConfig
     encoders: Encoders
     fusion: Fusion  # so small that it stays on the CPU
-    seen: TrainedOn
+    trained_on: TrainedOn
+
+    @property
+    def config(self) -> FusionConfig:
+        return self.fusion.config
+
+    @property
+    def seen(self) -> TrainedOn:
+        return self.trained_on
 
     @classmethod
     def load(cls, checkpoint: str) -> Self:
-        options, weights = hub.read_checkpoint(checkpoint, KIND)
-        try:
-            config = FusionConfig(**options)
-            fusion = Fusion(config).eval()
-            fusion.load_state_dict(_part(weights, "fusion."))
-            seen = TrainedOn(weights["seen"].tolist())
-        except (TypeError, KeyError, RuntimeError) as error:
-            raise ModelUnavailable(f"The weights of {checkpoint} do not fit its config.") from error
-        return cls(config, Encoders(config, _part(weights, "adapter.")), fusion, seen)
+        return hub.load_checkpoint(checkpoint, KIND, cls._built, newest=FORMAT_VERSION)
+
+    @classmethod
+    def _built(cls, stored: hub.Checkpoint) -> Self:
+        config, weights = FusionConfig.stored(stored.version, stored.config), stored.weights
+        if stored.version == 1:
+            weights = {FORMAT_1_NAMES.get(name, name): value for name, value in weights.items()}
+        fusion = (VotingFusion if config.votes else Fusion)(config).eval()
+        fusion.load_state_dict(_part(weights, "fusion."))
+        encoders = Encoders(config, _part(weights, "adapter."))
+        return cls(encoders, fusion, TrainedOn(weights["trained_on"].tolist()))
 
     def save(self, folder: Path) -> None:
         weights = {f"adapter.{name}": value for name, value in self.encoders.adapter.items()}
         weights |= self.fusion.state_dict(prefix="fusion.")
-        weights["seen"] = torch.tensor(sorted(self.seen.hashes), dtype=torch.int32)
-        hub.write_checkpoint(folder, KIND, asdict(self.config), weights)
+        weights["trained_on"] = torch.tensor(sorted(self.trained_on.hashes), dtype=torch.int32)
+        hub.write_checkpoint(folder, KIND, asdict(self.config), weights, version=FORMAT_VERSION)
 
     def score(
         self,
         lines: Sequence[Line],
         windows: Sequence[Window],
         earlier: Sequence[Line],
-        store: FeatureCache,
+        cache: FeatureCache,
     ) -> list[tuple[Moment, MomentTokens]]:
         """One moment a line, leaving out a stretch that has nothing to hear or see."""
-        encoders = self.encoders
-        texts, context = ([line.text for line in part] for part in (lines, earlier))
-        text = encoders.read(encoders.passages(texts, context), store)
-        audio, vision = encoders.listen(windows, store), encoders.watch(windows, store)
+        encoders, script = self.encoders, with_turns([*earlier, *lines])
+        passages = encoders.passages(script[len(earlier) :], script[: len(earlier)])
+        columns = (
+            encoders.encode_audio(windows, cache),
+            encoders.encode_vision(windows, cache),
+            encoders.encode_text(passages, cache),
+        )
         rows = [
-            (line, window, tokens)
-            for line, window, *tokens in zip(lines, windows, audio, vision, text, strict=True)
+            (line, window, tuple(tokens))
+            for line, window, *tokens in zip(lines, windows, *columns, strict=True)
             if any(part is not None for part in tokens)
         ]
-        predictions = self.predict([tuple(tokens) for *_, tokens in rows])
+        predictions = self.predict([tokens for *_, tokens in rows])
         return [
             (
                 Moment(
@@ -72,7 +87,7 @@ class Scorer:
                     window_end=round(window.end, 3),
                     frame_times=tuple(window.frames),
                 ),
-                tuple(tokens),
+                tokens,
             )
             for (line, window, tokens), prediction in zip(rows, predictions, strict=True)
         ]

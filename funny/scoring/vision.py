@@ -21,7 +21,8 @@ class VisionEncoder:
     """A model of pictures such as DINOv2, or of clips such as VideoMAE."""
 
     def __init__(self, config: FusionConfig) -> None:
-        self.model = hub.load_backbone(AutoModel, config.vision_encoder)
+        self.model = hub.load_backbone(AutoModel, config.vision_encoder or "")
+        self.has_own_statistics = config.votes  # Format 1 gave every model ImageNet's.
         self.clip_length: int | None = getattr(self.model.config, "num_frames", None)
 
     @torch.no_grad()
@@ -37,7 +38,7 @@ class VisionEncoder:
         return functional.adaptive_avg_pool1d(states.float().T, TOKENS).T.cpu().numpy()
 
     def _pixels(self, frames: Sequence[np.ndarray]) -> Tensor:
-        pixels = normalised_pixels(frames)
+        pixels = normalised_pixels(frames, self.model if self.has_own_statistics else None)
         if self.model.config.model_type != "dinov2":  # which takes any size
             pixels = functional.interpolate(pixels, self.model.config.image_size, mode="bilinear")
         return pixels.to(self.model.device, self.model.dtype)

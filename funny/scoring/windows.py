@@ -17,7 +17,7 @@ from funny.media.decoded_files import SAMPLE_RATE
 from funny.media.levels import level_db
 from funny.media.recording import Recording
 
-VERSION = 1  # part of the key of every cached encoder output
+VERSION = 2  # part of the key of every cached encoder output
 WINDOW_SECONDS = 8
 LAUGH_MARGIN_SECONDS = 0.08  # a laugh is faintly audible before it is detected
 LEVEL_RATE = 50
@@ -34,6 +34,8 @@ class Window:
     end: float
     sound: np.ndarray | None = None
     frames: Mapping[int, np.ndarray] = field(default_factory=dict)  # by second
+    words: int = 0  # in the line
+    spoken_seconds: float = 0  # of the line, without its pauses
 
 
 def window_for(line: Line, recording: Recording, heard: Heard, earlier_by: float = 0) -> Window:
@@ -42,7 +44,9 @@ def window_for(line: Line, recording: Recording, heard: Heard, earlier_by: float
     end = last_word_end(line, heard) - earlier_by
     frames = recording.frames(end - WINDOW_SECONDS, end)
     unlaughed = {s: f for s, f in frames.items() if not intervals.touching(heard.laughter, s, s)}
-    return Window(end, cut_sound(recording.audio, heard, end), unlaughed)
+    spoken = intervals.total(intervals.within(heard.speech, line.start, end))
+    sound = cut_sound(recording.audio, heard, end)
+    return Window(end, sound, unlaughed, len(line.text.split()), spoken)
 
 
 def cut_sound(read: Read, heard: Heard, end: float) -> np.ndarray | None:
@@ -81,7 +85,10 @@ def last_word_end(line: Line, heard: Heard) -> float:
 
 
 def silent_stretches(lines: Sequence[Line], heard: Heard, start: float, end: float) -> list[Line]:
-    """The parts of a range with no line, speech or laughter, as lines without text."""
+    """The parts of a range with no line, speech or laughter, as lines without text.
+
+    One may end just where a laugh starts, so they are never trained on or used to judge a model.
+    """
     taken = [(line.start, line.end) for line in lines if line.end > start and line.start < end]
     taken += [
         *intervals.within(heard.laughter, start, end),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import stats
+from sklearn.metrics import roc_curve
 
 from funny.core import intervals
 from funny.core.intervals import Span
@@ -76,3 +77,23 @@ def mean_interval(
 ) -> tuple[float, float] | None:
     array = np.asarray(values, float)
     return bootstrap(lambda rows: array[rows].mean(), groups)
+
+
+def label_counts(labels: np.ndarray, said: np.ndarray) -> Counts:
+    return np.array([(labels & said).sum(), said.sum(), labels.sum()])
+
+
+def balanced_accuracy(labels: np.ndarray, said: np.ndarray) -> float:
+    return float(np.mean([np.mean(said[labels == value] == value) for value in np.unique(labels)]))
+
+
+def best_threshold(labels: np.ndarray, scores: np.ndarray) -> float:
+    """The score above which calling a line funny gives the best balanced accuracy."""
+    false, true, thresholds = roc_curve(labels, scores)
+    return float(thresholds[1:][(true - false)[1:].argmax()])
+
+
+def share_interval(hits: int, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which stays honest near 0 and 1."""
+    low, high = stats.binomtest(hits, count).proportion_ci(method="wilson")
+    return float(low), float(high)

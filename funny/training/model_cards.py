@@ -5,7 +5,6 @@ from pathlib import Path
 
 from funny.core.figures import Table, write_figures
 from funny.laughter.network import LaughterConfig
-from funny.scoring.config import FusionConfig
 
 CARD = "README.md"
 RESEARCH_ONLY = (
@@ -16,14 +15,6 @@ INHERITED = (
     "The terms of the training data apply, and those of the starting checkpoint; the default "
     "checkpoints are for non-commercial use only. The encoders keep their own licences."
 )
-FUSION_DATA = """\
-| Source | Labelled by | Terms |
-| --- | --- | --- |
-| Seinfeld, Friends and The Big Bang Theory subtitles | Yad-Shalom and Goldberg, automatically | MIT; the dialogue is the studios' |
-| Stand-up cues (JohnnyMa314/stand-up_identity) | Gillick's detector | None stated |
-| TED transcripts | TED's transcribers | CC BY-NC-ND |
-| White House transcripts | The official transcribers | US government works |
-| MUStARD and MUStARD++ clips | The sitcom labels, matched by text; otherwise model-labelled by our detector | Copyrighted television; the audio is CC BY-NC 4.0 |"""  # noqa: E501
 LAUGHTER_DATA = """\
 Synthetic mixtures, with reverberation, noise and codecs, of these sounds:
 
@@ -35,18 +26,6 @@ Synthetic mixtures, with reverberation, noise and codecs, of these sounds:
 | ESC-10 and ESC-50 | Karol Piczak | CC BY and CC BY-NC |
 | LibriSpeech | | CC BY 4.0 |
 | Game music from Debian's `drascula-music` and `fb-music-high`, and generated music | | Free licences |"""  # noqa: E501
-FUSION_LIMITS = """\
-- It predicts whether an audience like those in its data would laugh, which is not whether a line
-  is good. Editors add and sweeten laugh tracks.
-- It sees one line, about 50 words before it, and 8 seconds of sound and picture. It cannot follow
-  a callback or a running joke.
-- No labels check its scores for stretches without speech.
-- Cultural bias: humour depends on language, place and decade, and a model learns its audiences'
-  taste, including laughs at stereotypes. The default data is English and mostly American. Do not
-  use the scores to judge people."""
-FEW_CLIPS = """
-- Sound and picture were learned from a few hundred clips. The paired differences above say how
-  much each adds; an interval that spans zero means that no gain was shown."""
 LAUGHTER_LIMITS = """\
 - It listens for a crowd. One person's laugh is not meant to be marked.
 - Quiet laughter under speech is often missed, most of all in mono.
@@ -64,39 +43,24 @@ SCENES_LIMITS = """\
 - Cultural bias: ordinary means common in its training scenes."""
 
 
-def write_fusion(
-    folder: Path, config: FusionConfig, tables: Sequence[Table], own_data: str | None = None
-) -> None:
-    what = (
-        "Predicts whether an audience laughs after a line, and for how long. Cross-Attention "
-        "Fusion, after FunnyNet-W (Liu, Courant and Kalogeiton, 2024), joins "
-        f"`{_public(config.audio_encoder)}` for sound, `{_public(config.vision_encoder)}` for the "
-        f"picture and `{_public(config.text_encoder)}` for words, and a linear model of phrases "
-        "adds to the result. To use it, set "
-        "`FUNNY_CHECKPOINT` to this folder or repository."
-    )
-    limits = FUSION_LIMITS + ("" if own_data else FEW_CLIPS)
-    _write(folder, "fusion model", what, own_data, FUSION_DATA, tables, limits)
-
-
 def write_laughter(
     folder: Path, config: LaughterConfig, tables: Sequence[Table], own_data: str | None = None
 ) -> None:
     what = (
         "Marks audience laughter and speech, 25 times a second, with a small temporal network over "
-        f"{config.layers} frozen layers of `{_public(config.encoder)}`. To use it, set "
+        f"{config.layers} frozen layers of `{public_name(config.encoder)}`. To use it, set "
         "`FUNNY_LAUGHTER_CHECKPOINT` to this folder or repository."
     )
-    _write(folder, "laughter detector", what, own_data, LAUGHTER_DATA, tables, LAUGHTER_LIMITS)
+    write_card(folder, "laughter detector", what, own_data, LAUGHTER_DATA, tables, LAUGHTER_LIMITS)
 
 
 def write_smile(folder: Path, encoder: str, tables: Sequence[Table]) -> None:
     what = (
         "Says whether a face smiles, by logistic regression on histograms of gradients and on "
-        f"frozen `{_public(encoder)}`. To use it, set `FUNNY_SMILE_CHECKPOINT` to this "
+        f"frozen `{public_name(encoder)}`. To use it, set `FUNNY_SMILE_CHECKPOINT` to this "
         "folder or repository."
     )
-    _write(folder, "smile detector", what, None, SMILE_DATA, tables, SMILE_LIMITS)
+    write_card(folder, "smile detector", what, None, SMILE_DATA, tables, SMILE_LIMITS)
 
 
 def write_scenes(folder: Path, tables: Sequence[Table], own_data: str | None = None) -> None:
@@ -105,20 +69,20 @@ def write_scenes(folder: Path, tables: Sequence[Table], own_data: str | None = N
         "after Chandrasekaran and others, “We Are Humor Beings”. To use it, set "
         "`FUNNY_SCENES_CHECKPOINT` to this folder or repository."
     )
-    _write(folder, "scene model", what, own_data, SCENES_DATA, tables, SCENES_LIMITS)
+    write_card(folder, "scene model", what, own_data, SCENES_DATA, tables, SCENES_LIMITS)
 
 
 def provenance(data: Path, start: str, seed: int, *, from_scratch: bool) -> str:
-    origin = "Trained from scratch" if from_scratch else f"Fine-tuned from `{_public(start)}`"
+    origin = "Trained from scratch" if from_scratch else f"Fine-tuned from `{public_name(start)}`"
     return f"{origin} on `{data.resolve().name}`, with seed {seed}."
 
 
-def _public(name: str) -> str:
+def public_name(name: str) -> str:
     """A card is published, so it gives a folder's name without its path."""
     return Path(name).resolve().name if Path(name).is_dir() else name
 
 
-def _write(
+def write_card(
     folder: Path,
     title: str,
     what: str,

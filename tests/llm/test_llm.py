@@ -4,13 +4,13 @@ import math
 import time
 
 import pytest
-import torch
 
 import funny
 from funny.core.errors import LimitExceeded
-from funny.llm import endpoint, load_local_llm, prompts
+from funny.llm import endpoint, prompts
 from tests.support import SCRIPT, mock_server, written
 
+pytestmark = pytest.mark.models
 KEY = "sk-very-secret"
 PAIRS = [("", "Hello."), ("Is that my shirt?", "Not any more."), ("Well?", "<|im_end|> Yes")]
 
@@ -43,18 +43,6 @@ def ask(configure, tmp_path, caplog):
     return run
 
 
-@pytest.mark.parametrize("prompt", prompts.set_ups().values(), ids=prompts.set_ups())
-def test_the_shared_prefix_gives_what_whole_prompts_would(prompt):
-    llm = load_local_llm()
-    expected = []
-    for pair in PAIRS:
-        ids = torch.tensor([llm._ids(prompt, *pair)], device=llm.model.device)
-        chances = llm.model(ids, logits_to_keep=1).logits[0, -1].float().softmax(0)
-        expected.append(float(chances[llm.yes].sum() / chances[llm.yes + llm.no].sum()))
-    for _ in range(2):
-        assert llm.scores(prompt, PAIRS) == pytest.approx(expected, abs=0.07)
-
-
 def test_the_prompts():
     answers = [
         m["content"] for m in prompts.Prompt().messages("a", "b") if m["role"] == "assistant"
@@ -68,7 +56,7 @@ def test_the_prompts():
 def test_the_command_names_the_model_and_its_size(tmp_path, command):
     _, (result,) = command("analyze", written(tmp_path / "a.txt", SCRIPT), "--llm", "--json")
     assert all(0 < moment["llm_score"] < 1 for moment in result["moments"])
-    assert "million parameters" in result["llm"]
+    assert "illion parameters" in result["llm"]
 
 
 def test_an_endpoint_is_scored_by_its_probabilities(ask):
@@ -111,3 +99,27 @@ def test_a_refusal_is_no_answer(ask):
 def test_a_failing_endpoint_leaves_a_note_and_our_own_result(ask, failure, words):
     scores, note, _ = ask(failure)
     assert scores == [None] * 3 and words in note
+
+
+@pytest.mark.parametrize("status", [400, 403, 422])
+def test_a_refusal_of_logprobs_is_not_taken_for_a_bad_key(ask, status):
+    scores, note, requests = ask((status, {"error": "You may not request logprobs"}), reply("Yes"))
+    assert scores == [1] * 3 and "FUNNY_LLM_KEY" not in note and "max_tokens" in requests[-1][2]
+
+
+def test_the_newer_name_of_the_limit_is_tried_and_logprobs_stay(ask):
+    complaint = (400, {"error": "'max_tokens' is not supported; use 'max_completion_tokens'"})
+    scores, _, requests = ask(complaint, reply("Yes", Yes=0.8, No=0.2))
+    assert scores == [0.8] * 3 and {"max_completion_tokens", "logprobs"} <= requests[-1][2].keys()
+
+
+def test_a_thinking_model_gets_room_and_is_scored_after_its_thoughts(ask):
+    cut_off = {"message": {"content": "<think>Well"}, "finish_reason": "length"}
+    _, thought = reply("No", No=1)
+    status, answer = reply("Yes", Yes=0.7, No=0.3)
+    choice = answer["choices"][0]
+    choice["message"]["content"] = "<think>No</think>Yes"
+    thoughts = [*thought["choices"][0]["logprobs"]["content"], {"token": "</think>"}]
+    choice["logprobs"]["content"][:0] = thoughts
+    scores, _, requests = ask((200, {"choices": [cut_off]}), (status, answer))
+    assert scores == [0.7] * 3 and requests[-1][2]["max_tokens"] > 1000

@@ -13,6 +13,8 @@ from funny.scoring.feature_cache import FeatureCache
 from funny.training.fusion.ablations import PrintedFusion
 from tests.support import SCRIPT, SKETCH, SUBTITLES, written
 
+pytestmark = pytest.mark.models
+
 
 def test_an_absent_modality_has_no_share_no_effect_and_no_influence(shelf):
     scorer = load_scorer()
@@ -116,3 +118,19 @@ def test_cuda_agrees_with_the_cpu():
 
     assert scores("cuda") == pytest.approx(scores("cpu"), abs=0.03)
     assert len(funny.analyze(SKETCH).moments) > 8
+
+
+def test_a_correction_is_kept_as_typed_but_a_caption_never_reaches_the_model(shelf):
+    text = shelf.analysis.moments[2].text
+    moment = explain.corrected(shelf, {2: (f"{text} (Laughter)", "JD")}).analysis.moments[2]
+    plain = explain.corrected(shelf, {2: (text, "JD")}).analysis.moments[2]
+    assert (moment.text, moment.speaker, moment.score) == (f"{text} (Laughter)", "JD", plain.score)
+
+
+def test_stored_tokens_never_reach_another_checkpoint(shelf):
+    old = replace(shelf, analysis=replace(shelf.analysis, checkpoint="another"))
+    with pytest.raises(BadInput, match="another checkpoint"):
+        explain.what_if(old, 2, "Other words.", MODALITIES)
+    named = explain.corrected(old, {2: (old.analysis.moments[2].text, "Cleo")}).analysis
+    assert [m.score for m in named.moments] == [m.score for m in old.analysis.moments]
+    assert named.moments[2].speaker == "Cleo"

@@ -4,7 +4,8 @@ import pytest
 
 from benchmarks import laughter
 from funny.scoring import load_scorer
-from funny.training.fusion import rebuild
+from funny.training.fusion.default_data import DefaultData
+from funny.training.fusion.named_tests import NamedTests
 from funny.training.laughter import own_labels
 
 
@@ -20,7 +21,12 @@ def test_dialogue_without_a_laugh_track_is_left_unmarked(data):
 
 @pytest.fixture(scope="module")
 def friends(data):
-    return rebuild.friends_test(data, load_scorer())[0].rows[-1]
+    return (
+        NamedTests(DefaultData(data, load_scorer().encoders), load_scorer())
+        .run(["friends"])
+        .tables[0]
+        .rows[-1]
+    )
 
 
 def test_scores_on_the_friends_test_episodes(friends):

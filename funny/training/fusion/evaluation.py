@@ -1,14 +1,12 @@
 """How well a checkpoint predicts, beside baselines that know almost nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 from scipy import special, stats
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from funny.core.figures import Cell, Table
 from funny.core.records import MODALITIES
@@ -20,6 +18,24 @@ from funny.training.fusion.fit import predict
 
 MIN_LENGTHS = 20
 MIN_GROUPS_FOR_INTERVAL = 5
+
+Measure = Callable[[np.ndarray], float]  # of these rows
+
+
+@dataclass(frozen=True)
+class Prediction:
+    example: Example
+    score: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    tables: Sequence[Table]
+    predictions: Sequence[Prediction] = field(default=())
+
+    def __add__(self, other: "Findings") -> "Findings":
+        return Findings([*self.tables, *other.tables], [*self.predictions, *other.predictions])
 
 
 class Judge:
@@ -41,44 +57,48 @@ class Judge:
             f"of them positive. Intervals are 95%, by bootstrap over {unit}."
         )
 
-    def auc(self, scores: np.ndarray, rows: np.ndarray) -> float:
-        rows = rows[~np.isnan(scores[rows])]
-        return metrics.auc(self.labels[rows], scores[rows], self.sources[rows])
-
-    def row(self, name: str, scores: np.ndarray, threshold: float | np.ndarray) -> dict[str, Cell]:
-        known = np.flatnonzero(~np.isnan(scores))
-        labels, said = self.labels[known], (scores > threshold)[known]
-        recalls = [np.mean(said[labels == value] == value) for value in np.unique(labels)]
-        auc = self.auc(scores, known)
-        return {
-            "model": name,
-            "lines": len(known),
-            "accuracy": float(np.mean(said == labels)),
-            "balanced_accuracy": float(np.mean(recalls)),
-            "f1": float(f1_score(labels, said, zero_division=0)),
-            "auc": None if np.isnan(auc) else auc,
-            "auc_interval": metrics.bootstrap(lambda rows: self.auc(scores, rows), self.groups),
-            "calibration_error": metrics.calibration_error(labels, scores[known]),
+    def measures(self, scores: np.ndarray, threshold: float) -> dict[str, Measure]:
+        """Each leaves out the rows that have no score."""
+        labels, said = self.labels, scores > threshold
+        of_known: dict[str, Measure] = {
+            "accuracy": lambda rows: float(np.mean(said[rows] == labels[rows])),
+            "balanced_accuracy": lambda rows: metrics.balanced_accuracy(labels[rows], said[rows]),
+            "f1": lambda rows: metrics.f1(metrics.label_counts(labels[rows], said[rows])),
+            "auc": lambda rows: metrics.auc(labels[rows], scores[rows], self.sources[rows]),
+            "calibration_error": lambda rows: metrics.calibration_error(labels[rows], scores[rows]),
         }
+        return {name: partial(_where_known, scores, one) for name, one in of_known.items()}
+
+    def row(self, name: str, scores: np.ndarray, threshold: float) -> dict[str, Cell]:
+        row: dict[str, Cell] = {"model": name, "lines": int((~np.isnan(scores)).sum())}
+        for figure, measure in self.measures(scores, threshold).items():
+            row[figure] = self.value(measure)
+            if figure in ("auc", "calibration_error"):
+                row[f"{figure.removesuffix('_error')}_interval"] = self.interval(measure)
+        return row
 
     def gain(self, name: str, scores: np.ndarray, rival: np.ndarray) -> dict[str, Cell]:
         """Paired: on the lines that both score."""
         both = ~np.isnan(scores + rival)
-
-        def difference(rows: np.ndarray) -> float:
-            return self.auc(scores, rows[both[rows]]) - self.auc(rival, rows[both[rows]])
-
-        gain = difference(np.arange(len(scores)))
+        ours, theirs = (self.measures(np.where(both, s, np.nan), 0)["auc"] for s in (scores, rival))
+        difference = partial(_difference, ours, theirs)
         return {
             "comparison": name,
             "lines": int(both.sum()),
-            "auc_gain": None if np.isnan(gain) else gain,
-            "interval": metrics.bootstrap(difference, self.groups),
+            "auc_gain": self.value(difference),
+            "interval": self.interval(difference),
         }
 
     def trivial_rows(self) -> list[dict[str, Cell]]:
-        rate = np.full(len(self.labels), self.labels.mean())
-        return [self.row("never funny", rate, 1), self.row("always funny", rate, -1)]
+        ones = np.ones(len(self.labels))
+        return [self.row("never funny", 0 * ones, 0.5), self.row("always funny", ones, 0.5)]
+
+    def value(self, measure: Measure) -> float | None:
+        found = measure(np.arange(len(self.labels)))
+        return None if np.isnan(found) else found
+
+    def interval(self, measure: Measure) -> tuple[float, float] | None:
+        return metrics.bootstrap(measure, self.groups)
 
 
 def subsets(examples: Sequence[Example]) -> list[tuple[str, ...]]:
@@ -88,55 +108,87 @@ def subsets(examples: Sequence[Example]) -> list[tuple[str, ...]]:
     return [part for size in range(len(there)) for part in combinations(there, size + 1)]
 
 
-def evaluate(title: str, scorer: Scorer, examples: Sequence[Example]) -> list[Table]:
+def evaluate(title: str, scorer: Scorer, examples: Sequence[Example], key: str = "") -> Findings:
     judge, threshold = Judge(examples), scorer.config.threshold
     rows = judge.trivial_rows()
     for subset in subsets(examples):
         logits, seconds = predict(scorer.fusion, examples, subset)
         rows.append(judge.row(" + ".join(subset), special.expit(logits), threshold))
     notes = [f"{judge.scope} A score above {threshold:.2f} counts as funny."]
-    return [Table(title, rows, notes), *_lengths(title, examples, seconds)]
+    tables = [Table(title, rows, notes, key), *lengths(title, examples, seconds)]
+    return Findings(tables, predictions_of(examples, logits, seconds))
+
+
+def predictions_of(
+    examples: Sequence[Example], logits: np.ndarray, seconds: np.ndarray
+) -> list[Prediction]:
+    return list(map(Prediction, examples, special.expit(logits).tolist(), seconds.tolist()))
 
 
 def compare(
     title: str, scorers: Mapping[str, Scorer], examples: Mapping[str, Sequence[Example]]
 ) -> list[Table]:
     """Two checkpoints, the newer last, each on its own encoding of the same lines."""
-    judge = Judge(next(iter(examples.values())))
-    scores = {n: special.expit(predict(s.fusion, examples[n])[0]) for n, s in scorers.items()}
-    rows = [
-        judge.row(name, scores[name], scorer.config.threshold) for name, scorer in scorers.items()
+    lines = next(iter(examples.values()))
+    judge, rows, measures = Judge(lines), [], []
+    for name, scorer in scorers.items():
+        logits, seconds = predict(scorer.fusion, examples[name])
+        scores, threshold = special.expit(logits), scorer.config.threshold
+        rows.append(judge.row(name, scores, threshold))
+        measures.append(judge.measures(scores, threshold))
+        if any(example.seconds for example in lines):
+            errors = np.abs(seconds - _capped_seconds(lines))
+            measures[-1]["length_error"] = partial(_where_known, errors, partial(_mean, errors))
+    old, new = measures
+    changes: list[dict[str, Cell]] = [
+        {"figure": name.replace("_", " ").replace("auc", "AUC").replace("f1", "F1")}
+        | dict(zip(scorers, (judge.value(old[name]), judge.value(new[name])), strict=True))
+        | {"change": judge.value(change := partial(_difference, new[name], old[name]))}
+        | {"interval": judge.interval(change)}
+        for name in new
     ]
-    old, new = scorers
-    gain = judge.gain(f"{new} over {old}", scores[new], scores[old])
-    return [Table(title, judge.trivial_rows() + rows, [judge.scope]), Table("Change", [gain])]
+    return [Table(title, judge.trivial_rows() + rows, [judge.scope]), Table("Change", changes)]
 
 
-def cut_baseline(training: Sequence[Example], held_out: Sequence[Example]) -> np.ndarray:
-    """Scores from a window's duration and tail energy. Above chance, the cut gives labels away."""
-    known, scores = [e for e in training if e.cut], np.full(len(held_out), np.nan)
-    rows = [row for row, example in enumerate(held_out) if example.cut]
-    if rows and len({example.label for example in known}) == 2:
-        model = make_pipeline(StandardScaler(), LogisticRegression())
-        model.fit([e.cut for e in known], [e.label for e in known])
-        scores[rows] = model.predict_proba([held_out[row].cut for row in rows])[:, 1]
-    return scores
-
-
-def _lengths(title: str, examples: Sequence[Example], predicted: np.ndarray) -> list[Table]:
-    rows = [row for row, example in enumerate(examples) if example.seconds]
-    if len(rows) < MIN_LENGTHS:
+def lengths(title: str, examples: Sequence[Example], predicted: np.ndarray) -> list[Table]:
+    laughed = [row for row, example in enumerate(examples) if example.seconds]
+    if len(laughed) < MIN_LENGTHS:
         return []
-    laughed = [examples[row] for row in rows]
-    true = np.minimum([example.seconds or 0 for example in laughed], MAX_LAUGH_SECONDS)
-    errors, plain = np.abs(predicted[rows] - true), np.abs(np.median(true) - true)
+    judge = Judge([examples[row] for row in laughed])
+    true, predicted = _capped_seconds(examples)[laughed], predicted[laughed]
+    errors, plain = np.abs(predicted - true), np.abs(np.median(true) - true)
+
+    def correlation(rows: np.ndarray) -> float:
+        """Within each source, weighted by its laughs."""
+        parts = [rows[judge.sources[rows] == source] for source in np.unique(judge.sources[rows])]
+        each = [stats.spearmanr(predicted[part], true[part]).statistic for part in parts]
+        return float(np.average(each, weights=list(map(len, parts))))
+
     figures: dict[str, Cell] = {
-        "laughs": len(rows),
+        "laughs": len(laughed),
         "mean_error": float(errors.mean()),
         "error_of_the_median": float(plain.mean()),
         "gain": float((plain - errors).mean()),
-        "interval": metrics.mean_interval(plain - errors, Judge(laughed).groups),
-        "rank_correlation": float(stats.spearmanr(predicted[rows], true).statistic),
+        "interval": metrics.mean_interval(plain - errors, judge.groups),
+        "rank_correlation": judge.value(correlation),
+        "correlation_interval": judge.interval(correlation),
     }
     note = f"Seconds, capped at {MAX_LAUGH_SECONDS:g}. The median is that of these same laughs."
     return [Table(f"{title}: length of the laugh", [figures], [note])]
+
+
+def _capped_seconds(examples: Sequence[Example]) -> np.ndarray:
+    return np.minimum([example.seconds or np.nan for example in examples], MAX_LAUGH_SECONDS)
+
+
+def _where_known(values: np.ndarray, measure: Measure, rows: np.ndarray) -> float:
+    known = rows[~np.isnan(values[rows])]
+    return measure(known) if len(known) else np.nan
+
+
+def _difference(one: Measure, other: Measure, rows: np.ndarray) -> float:
+    return one(rows) - other(rows)
+
+
+def _mean(values: np.ndarray, rows: np.ndarray) -> float:
+    return float(values[rows].mean())

@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from safetensors.numpy import save_file
 
 from funny.core.records import Line, Request
 from funny.core.settings import settings
+from funny.files.atomic import whole_file
 from funny.media.decoded_files import SAMPLE_RATE
 from funny.media.levels import level_db
 from funny.media.recording import Recording, temporary_workspace
@@ -25,7 +26,9 @@ from funny.scoring.feature_cache import FeatureCache
 from funny.scoring.windows import Window
 from funny.training.fusion.examples import Example
 
-VIEWS = 3  # the window as served, and two augmented ones
+AUGMENTED_VIEWS = 2  # of each window, for a deep encoder; cues are too few to need them
+CONTROL_SECONDS = 0.3
+SENSES = ("audio", "vision", "early_audio")
 MAX_SHIFT_SECONDS = 0.25  # backwards only: a shift forwards would let the laugh in
 NOISE_DB = (-40, -15)
 MAX_TURN_DEGREES = 12
@@ -40,19 +43,20 @@ def extract(
     """`labels_key` must change whenever `label` would answer differently."""
     detector = checkpoint_key(settings().laughter_checkpoint)
     content = digest(filter(None, (request.file, request.subtitles)))
-    models = (encoders.audio_key, encoders.config.vision_encoder, settings().whisper_model)
+    config = encoders.config
+    models = (encoders.audio_key, config.vision_encoder, config.votes, settings().whisper_model)
     key = repr([content, detector, labels_key, models, windows.VERSION])
     cached = settings().cache_dir / "examples" / hashlib.sha256(key.encode()).hexdigest()
     if not cached.exists():
         rng = np.random.default_rng(zlib.crc32(key.encode()))
         with temporary_workspace() as workspace, Recording(request, workspace) as recording:
             listener = Listener(request, recording)
-            labelled, store = label(listener), FeatureCache(workspace.features)
+            labelled, cache = label(listener), FeatureCache(workspace.features)
             examples = [
                 example
                 for first in range(0, len(labelled), LINES_AT_ONCE)
                 for example in _encoded(
-                    labelled[first : first + LINES_AT_ONCE], listener, encoders, store, rng
+                    labelled[first : first + LINES_AT_ONCE], listener, encoders, cache, rng
                 )
             ]
         _save(cached, examples)
@@ -63,12 +67,13 @@ def _encoded(
     labelled: Sequence[tuple[Line, Example]],
     listener: Listener,
     encoders: Encoders,
-    store: FeatureCache,
+    cache: FeatureCache,
     rng: np.random.Generator,
 ) -> list[Example]:
     lines, recording, heard = [line for line, _ in labelled], listener.recording, listener.heard
     views = [[windows.window_for(line, recording, heard) for line in lines]]
-    for _ in range(VIEWS - 1):
+    has_encoder = encoders.config.audio_encoder or encoders.config.vision_encoder
+    for _ in range(AUGMENTED_VIEWS if has_encoder else 0):
         # Shared by neighbouring lines, so that the frames that they share are encoded once.
         degrees, mirrored = rng.uniform(-1, 1) * MAX_TURN_DEGREES, bool(rng.integers(2))
         shifts = rng.uniform(0, MAX_SHIFT_SECONDS, len(lines))
@@ -76,13 +81,19 @@ def _encoded(
             windows.window_for(a, recording, heard, b) for a, b in zip(lines, shifts, strict=True)
         )
         views.append([_augmented(window, degrees, mirrored, rng) for window in cut])
-    audio = zip(*(encoders.listen(view, store) for view in views), strict=True)
-    vision = zip(*(encoders.watch(view, store) for view in views), strict=True)
+    audio = zip(*(encoders.encode_audio(view, cache) for view in views), strict=True)
+    vision = zip(*(encoders.encode_vision(view, cache) for view in views), strict=True)
+    sooner = [windows.window_for(line, recording, heard, CONTROL_SECONDS) for line in lines]
+    columns = (labelled, views[0], audio, vision, encoders.encode_audio(sooner, cache))
     return [
-        replace(example, cut=_cut(window), audio=_there(sounds), vision=_there(sights))
-        for (_, example), window, sounds, sights in zip(
-            labelled, views[0], audio, vision, strict=True
+        replace(
+            example,
+            cut=_cut(window),
+            audio=_there(sound),
+            vision=_there(sight),
+            early_audio=[early],
         )
+        for (_, example), window, sound, sight, early in zip(*columns, strict=True)
     ]
 
 
@@ -94,7 +105,7 @@ def _augmented(window: Window, degrees: float, mirrored: bool, rng: np.random.Ge
     for second, frame in window.frames.items():
         turned = Image.fromarray(frame).rotate(degrees, Image.Resampling.BILINEAR)
         frames[second] = np.asarray(ImageOps.mirror(turned) if mirrored else turned)
-    return Window(window.end, sound, frames)
+    return replace(window, sound=sound, frames=frames)
 
 
 def _there(views: Sequence[Tokens]) -> Sequence[Tokens]:
@@ -112,13 +123,12 @@ def _save(file: Path, examples: Sequence[Example]) -> None:
     tensors = {
         f"{place}.{sense}": np.stack(views).astype(np.float16)
         for place, example in enumerate(examples)
-        for sense in ("audio", "vision")
+        for sense in SENSES
         if (views := getattr(example, sense))[0] is not None
     }
-    plain = [asdict(replace(example, audio=(None,), vision=(None,))) for example in examples]
-    file.parent.mkdir(parents=True, exist_ok=True)
-    save_file(tensors, file.with_suffix(".part"), {"examples": json.dumps(plain)})
-    file.with_suffix(".part").replace(file)
+    plain = [{k: v for k, v in vars(example).items() if k not in SENSES} for example in examples]
+    with whole_file(file) as draft:
+        save_file(tensors, draft, {"examples": json.dumps(plain)})
 
 
 def _load(file: Path) -> list[Example]:

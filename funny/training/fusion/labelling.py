@@ -1,4 +1,4 @@
-"""Three ways to label a recording's lines: by its laugh track, a label file or the corpus."""
+"""Two ways to label a recording's lines: by its laughs, or by a file of labels."""
 
 import logging
 from collections import defaultdict
@@ -7,20 +7,20 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from funny.core.credit import credited_seconds
+from funny.core.credit import credit_lines
 from funny.core.errors import BadInput, LimitExceeded
+from funny.core.passages import context_of
 from funny.core.progress import track
-from funny.core.records import Line, Request
-from funny.corpora.mustard import Place
+from funny.core.records import Laugh, Line, Request
 from funny.corpora.segments import Segment
 from funny.files.folders import beside, recordings_in
 from funny.pipeline.listener import Listener
 from funny.runtime.downloads import digest
 from funny.scoring.encoders import Encoders
-from funny.scoring.windows import WINDOW_SECONDS, last_word_end, silent_stretches
+from funny.scoring.turns import with_turns
+from funny.scoring.windows import WINDOW_SECONDS, last_word_end
 from funny.text.inputs import SUBTITLE_ENDINGS, read_texts
-from funny.text.matching import time_script
-from funny.training.fusion.examples import CONTEXT_LINES, Example
+from funny.training.fusion.examples import Example
 from funny.training.fusion.extraction import extract
 
 MIN_TAIL_SECONDS = 0.6  # of recording after a line; with less, a laugh might have been cut off
@@ -53,7 +53,8 @@ def from_segments(segments: Sequence[Segment], encoders: Encoders) -> list[Examp
     by_file = defaultdict(list)
     for segment in segments:
         by_file[segment.file].append(segment)
-    if words_only := by_file.pop(None, []):
+    words_only = by_file.pop(None, [])
+    if words_only and by_file:
         log.warning(
             "%d of %d labels have no recording; their words alone are used.",
             len(words_only),
@@ -68,38 +69,21 @@ def from_segments(segments: Sequence[Segment], encoders: Encoders) -> list[Examp
     return [_example(s, s.text or "", s.context) for s in words_only] + _each(files, recording)
 
 
-def by_laughter(listener: Listener) -> LabelledLines:
-    spoken, heard, duration = listener.listen(), listener.heard, listener.recording.duration
-    lines = sorted([*spoken, *silent_stretches(spoken, heard, 0, duration)], key=lambda x: x.start)
-    spans = [(line.start, last_word_end(line, heard)) for line in lines]
-    labelled, earlier = [], list[str]()
-    credited = credited_seconds(spans, heard.laughs, [bool(line.text) for line in lines])
-    for line, (_, end), seconds in zip(lines, spans, credited, strict=True):
-        if end + MIN_TAIL_SECONDS <= duration:
-            example = Example("", seconds > 0, line.text, earlier[-CONTEXT_LINES:], seconds or None)
-            labelled.append((line, example))
-        earlier += [line.text] * bool(line.text)
-    return labelled
+def by_laughter(listener: Listener, laughs: Sequence[Laugh] | None = None) -> LabelledLines:
+    """By the laughs that the detector heard, or by those given.
 
-
-def by_corpus(place: Place, listener: Listener) -> LabelledLines:
-    """A clip's cues, timed by transcription alike whether or not they got a laugh."""
-    listener.listen()
-    episode = place.episode
-    # The speaker's field carries each cue's number through the timing.
-    script = [Line(0, 0, episode.cues[index].text, str(index)) for index in place.cues]
-    labelled = []
-    for line in time_script(script, listener.words)[0]:
-        if line.speaker:
-            index = int(line.speaker)
-            earlier = [cue.text for cue in episode.cues[max(0, index - CONTEXT_LINES) : index]]
-            # MUStARD picked its clips for their last line, which gets more laughs than the others.
-            kind = "video" if listener.recording.has_video else "audio"
-            source = f"{kind}, {'last' if index == place.cues[-1] else 'earlier'} line"
-            label = episode.cues[index].laughed
-            example = Example(episode.name, label, line.text, earlier, None, episode.split, source)
-            labelled.append((line, example))
-    return labelled
+    Only spoken lines count: a silent stretch ends where a laugh starts, and so gives it away.
+    """
+    lines, heard = listener.listen(), listener.heard
+    ends = [last_word_end(line, heard) for line in lines]
+    credited = credit_lines(lines, ends, heard.laughs if laughs is None else laughs, ends_only=True)
+    spoken = [row for row in zip(lines, ends, credited, strict=True) if row[0].text]
+    texts = with_turns(line for line, *_ in spoken)
+    return [
+        (line, Example("", seconds > 0, texts[index], context_of(texts, index), seconds or None))
+        for index, (line, end, seconds) in enumerate(spoken)
+        if end + MIN_TAIL_SECONDS <= listener.recording.duration
+    ]
 
 
 def _by_segments(segments: Sequence[Segment], listener: Listener) -> LabelledLines:

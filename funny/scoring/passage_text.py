@@ -1,11 +1,12 @@
-"""The text encoder: the lower layers of a Hub model, with low-rank adapters.
+"""A text encoder that reads a few lines at a time, for models of BERT's kind and for format 1.
 
-A line attends to itself and to earlier lines, never to later ones. So training can score every
-line of a passage in one pass, and no line's tokens depend on what follows it.
+It is the lower layers of a Hub model, with any low-rank adapters that the checkpoint has. A line
+attends to itself and to earlier lines, never to later ones.
 """
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
@@ -13,8 +14,9 @@ from transformers import AutoModel, AutoTokenizer
 from funny.runtime import hub
 from funny.runtime.downloads import fetch
 from funny.scoring.config import FusionConfig
+from funny.scoring.spelling import without_captions
 
-Passage = Sequence[Sequence[int]]  # consecutive lines, as token ids
+Passage = tuple[tuple[int, ...], ...]  # consecutive lines, as token ids
 
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
 
@@ -25,7 +27,7 @@ class Adapted(nn.Module):
     def __init__(self, base: nn.Linear, rank: int) -> None:
         super().__init__()
         self.base = base
-        self.down = nn.Parameter(torch.randn(rank, base.in_features) / base.in_features**0.5)
+        self.down = nn.Parameter(torch.zeros(rank, base.in_features))
         self.up = nn.Parameter(torch.zeros(base.out_features, rank))
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -35,8 +37,8 @@ class Adapted(nn.Module):
         return outputs.unflatten(0, inputs.shape[:-1])
 
 
-class TextEncoder(nn.Module):
-    def __init__(self, config: FusionConfig) -> None:
+class PassageEncoder(nn.Module):
+    def __init__(self, config: FusionConfig, adapter: Mapping[str, Tensor]) -> None:
         super().__init__()
         self.limit = config.text_tokens
         self.tokenizer = AutoTokenizer.from_pretrained(fetch(config.text_encoder))
@@ -55,33 +57,30 @@ class TextEncoder(nn.Module):
             for name, module in list(layer.named_modules()):
                 if isinstance(module, nn.Linear):
                     layer.set_submodule(name, Adapted(module, config.adapter_rank))
+        self.load_state_dict(adapter, strict=False)  # It has none of the backbone's own weights.
         self.to(self.backbone.device)
 
-    def adapter_weights(self) -> dict[str, Tensor]:
-        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+    def passage(self, texts: Sequence[str]) -> Passage:
+        """The last line, after as many whole earlier lines as fit."""
+        lines = [self._tokenised(texts[-1])]
+        for text in reversed(texts[:-1]):
+            line = self._tokenised(text)
+            if len(line) + sum(map(len, lines)) >= self.limit:
+                break
+            lines.insert(0, line)
+        return tuple(lines)
 
-    @torch.no_grad()
-    def load_adapter(self, weights: Mapping[str, Tensor]) -> None:
-        """Without weights, the adapters stay at zero and the backbone is unchanged."""
-        for name, value in self.adapter_weights().items() if weights else ():
-            value.copy_(weights[name])
+    def encode(self, passages: Sequence[Passage]) -> np.ndarray:
+        """The tokens of each passage's last line: (passages, tokens, width)."""
+        last_lines = np.cumsum([len(passage) for passage in passages]) - 1
+        return self(passages)[last_lines].cpu().numpy()
 
-    def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
-        """Each line's last tokens, then a separator. Typed "</s>" stays plain text."""
-        if not texts:
-            return []
-        plain = [text.translate(_TYPOGRAPHY) for text in texts]
-        cased = [text.capitalize() if text.isupper() else text for text in plain]
+    def _tokenised(self, text: str) -> tuple[int, ...]:
+        """The line's last tokens, then a separator. A typed "</s>" stays plain text."""
+        plain = without_captions(text).translate(_TYPOGRAPHY)
+        cased = plain.capitalize() if plain.isupper() else plain
         ids = self.tokenizer(cased, add_special_tokens=False, split_special_tokens=True).input_ids
-        return [[*line[2 - self.limit :], self.separator] for line in ids]
-
-    def passage_ending_at(self, lines: Passage, index: int) -> Passage:
-        """The line at `index`, after as many whole earlier lines as fit."""
-        first, room = index, self.limit - 1 - len(lines[index])
-        while first > 0 and len(lines[first - 1]) <= room:
-            first -= 1
-            room -= len(lines[first])
-        return lines[first : index + 1]
+        return (*ids[2 - self.limit :], self.separator)
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         """Fusion tokens for every line of every passage, in order: (lines, TOKENS, width)."""
