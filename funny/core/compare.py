@@ -12,7 +12,9 @@ from funny.core.set_report import Summary, summary_of
 
 MAX_NIGHTS = 30
 ASIDE_WORDS, ASIDE_SECONDS = 3, 1  # "You know?" straight after a line belongs to that line.
-NEW_THOUGHT_WEIGHT = 3  # A line that goes on for this much after a joke has moved on from it.
+# A line that goes on after a joke has moved on from it if it adds this much that the other night
+# also says, or this much of anything.
+KNOWN_SEQUEL_WEIGHT, NEW_SEQUEL_WEIGHT = 3, 6
 
 _COURTESIES = frozenset(
     """all and are been bye cheers evening everybody everyone folks gentlemen good goodnight great
@@ -90,6 +92,7 @@ class _Show:
         self.night = Night([line.words for line in self.lines])
         self.taken: set[int] = set()  # lines whose laugh a joke has
         self.taken_words: set[int] = set()
+        self.rows: dict[int, _Row] = {}  # of the jokes that were first found here, by line
 
     def laughed_at(self) -> list[int]:
         return [number for number, line in enumerate(self.lines) if line.laugh_seconds]
@@ -109,7 +112,7 @@ class _Show:
         self.taken_words.update(range(starts[number], starts[number + 1]))
         return self._telling(number, number, credited=[number])
 
-    def take_match(self, match: Match) -> _Telling | None:
+    def take_match(self, match: Match, source: Night) -> _Telling | None:
         """None if another joke has these words."""
         night, words = self.night, range(match.first, match.last + 1)
         if 2 * len(self.taken_words.intersection(words)) > len(words):
@@ -123,8 +126,17 @@ class _Show:
             first += 1
         if first < last and ends_early and night.substance_of(starts[last], match.last + 1) < 1:
             last -= 1
-        goes_on = night.substance_of(match.last + 1, starts[last + 1]) >= NEW_THOUGHT_WEIGHT
+        goes_on = self.moves_on(range(match.last + 1, starts[last + 1]), source)
         return self._telling(first, last, credited=range(first, last if goes_on else last + 1))
+
+    def moves_on(self, sequel: range, source: Night) -> bool:
+        """Whether these words, which follow a joke in its line, have the laugh to themselves."""
+        weight = self.night.substance_of(sequel.start, sequel.stop)
+        if weight >= NEW_SEQUEL_WEIGHT:
+            return True
+        return weight >= KNOWN_SEQUEL_WEIGHT and source.has(
+            self.night.words[sequel.start : sequel.stop]
+        )
 
     def _telling(self, first: int, last: int, credited: Sequence[int]) -> _Telling:
         seconds = sum(self.lines[n].laugh_seconds for n in credited if n not in self.taken)
@@ -165,6 +177,9 @@ def _rows(shows: Sequence[_Show], candidates: Callable[[_Show], list[int]]) -> l
     """A row for each candidate line that no joke has yet, with its tellings on the other nights."""
     found: list[_Row] = []
     for night, show in enumerate(shows):
+        for line in filter(show.is_free_joke, candidates(show)):
+            if row := _longer_telling(night, line, shows):
+                row.tellings[night] = show.take_line(line)
         rows = {
             line: _Row(show.text(line), show.text(line - 1), {night: show.take_line(line)})
             for line in candidates(show)
@@ -174,8 +189,22 @@ def _rows(shows: Sequence[_Show], candidates: Callable[[_Show], list[int]]) -> l
             if other is not show:
                 for line, told in _retold(show, list(rows), other).items():
                     rows[line].tellings[other_night] = told
+        show.rows |= rows
         found += rows.values()
     return found
+
+
+def _longer_telling(night: int, line: int, shows: Sequence[_Show]) -> _Row | None:
+    """The row of a line that holds this one among other words, and so was not found here."""
+    source = shows[night].night
+    for other in shows[:night]:
+        for match in source.retellings(line, other.night):
+            last = other.night.line_of[match.last]
+            row = other.rows.get(last)
+            sequel = range(match.last + 1, other.night.line_starts[last + 1])
+            if row and night not in row.tellings and not other.moves_on(sequel, source):
+                return row
+    return None
 
 
 def _retold(show: _Show, lines: list[int], other: _Show) -> dict[int, _Telling]:
@@ -184,7 +213,7 @@ def _retold(show: _Show, lines: list[int], other: _Show) -> dict[int, _Telling]:
     matches.sort(key=lambda found: (-found[1].quality, -found[0], -found[1].last))
     tellings: dict[int, _Telling] = {}
     for line, match in matches:
-        if line not in tellings and (told := other.take_match(match)):
+        if line not in tellings and (told := other.take_match(match, show.night)):
             tellings[line] = told
     return tellings
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import LCSseq
 
@@ -84,6 +84,10 @@ class Night:
     def substance_of(self, start: int, stop: int) -> float:
         """The weight that the words would have if all were rare."""
         return sum(self.substance[start:stop])
+
+    def has(self, words: Sequence[str]) -> bool:
+        """Whether most of these words' neighbouring pairs occur here."""
+        return 2 * sum(pair in self._places for pair in pairwise(words)) >= len(words)
 
     def retellings(self, line: int, other: "Night") -> Iterator[Match]:
         """The places where `other` tells this line of ours."""

@@ -41,6 +41,8 @@ def test_told_for_nothing_is_zero_and_not_told_is_none():
         [("i joined the gym in january so far the only thing i lost is 40 pounds a month", 2)],
         [GYM[0], "So far the only thing I have lost", ("is forty pounds a month.", 2)],
         [GYM[0], GYM[1], ("You know?", 2)],
+        [GYM[0], (f"{GYM[1][:-1]}, by direct debit, apparently forever.", 2)],
+        [(f"my doctor wanted changes after christmas dinner went badly {' '.join(GYM)}", 2)],
     ],
 )
 def test_small_changes_and_other_line_breaks_are_the_same_joke(lines):
