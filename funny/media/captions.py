@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from importlib.metadata import distribution
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple
 
 import av
@@ -10,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 # Matplotlib ships DejaVu, which has a free licence and covers Latin, Greek and Cyrillic.
-FONT = "matplotlib/mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"
+FONT = "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"
 ROW_HEIGHT = 1.25  # times the font's size
 ROW_WIDTH = 0.9  # of the picture's
 BLACK, WHITE, NO_COLOUR = 16, 235, 128  # in video levels
@@ -30,7 +31,7 @@ class Painter:
         """`bottom` is where the last row ends, as a share of the height."""
         self.captions, self.width, self.height, self.bottom = captions, width, height, bottom
         size = max(10, round(min((width * height) ** 0.5 / 20, width / 15)))
-        self.font = ImageFont.truetype(str(distribution("matplotlib").locate_file(FONT)), size)
+        self.font = ImageFont.truetype(_font_file(), size)
         self.page: _Page | None = None
 
     def paint(self, frame: av.VideoFrame, now: float, clip_start: float) -> None:
@@ -97,6 +98,13 @@ class _Page:
             y += top * plane.height // frame.height
             area = pixels[y : y + kept.shape[0], x : x + kept.shape[1]]
             area[:] = (area * kept + added) >> 8
+
+
+def _font_file() -> Path:
+    """Found without importing Matplotlib, which is slow."""
+    package = find_spec("matplotlib")
+    assert package and package.origin
+    return Path(package.origin).parent / FONT
 
 
 def _layer(cover: Image.Image, ink: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:

@@ -17,6 +17,8 @@ from funny.media.decoded_files import PREVIEW_SAMPLE_RATE
 from funny.media.framing import Framer, Shape
 from funny.media.soundtrack import SoundTrack, fade
 
+# The quickest preset, but with deblocking: without it, dark scenes show squares.
+X264 = {"preset": "ultrafast", "crf": "24", "x264-params": "deblock=0,0"}
 STILL_RATE = Fraction(25)  # frames a second, for a recording without a picture
 STEP_FRAMES = 50  # of picture, and then their sound, so that the two lie close in the file
 FADE_IN_SECONDS, FADE_OUT_SECONDS = 0.05, 0.25
@@ -66,13 +68,14 @@ class _Picture:
 
     def frames(self, start: float) -> Iterator[av.VideoFrame]:
         """One for each tick from `start`, without end."""
-        found = excerpts.pictures(self.walk, self.video, start, self.rate) if self.video else ()
+        rate = float(self.rate)
+        found = excerpts.pictures(self.walk, self.video, start, rate) if self.video else ()
         for tick, frame in enumerate(chain(found, repeat(framing.blank()))):
             if not self.framer:
                 self.framer = Framer(frame, self.shape)
                 self.painter = Painter(self.captions, *self.framer.size, self.framer.caption_bottom)
             framed = self.framer.framed(frame)
-            self.painter.paint(framed, start + tick / self.rate, start)
+            self.painter.paint(framed, start + tick / rate, start)
             yield framed
 
 
@@ -108,8 +111,8 @@ class _Video:
     """The video track of a clip. Its size and colours are those of its first frame."""
 
     def __init__(self, file: Any, rate: Fraction) -> None:
-        self.file, self.rate = file, rate
-        self.stream = file.add_stream("libx264", rate, writers.X264 | {"crf": "24"})
+        self.file, self.time_base = file, 1 / rate
+        self.stream = file.add_stream("libx264", rate, X264)
         self.stream.thread_type = "AUTO"
 
     def add(self, frame: av.VideoFrame, tick: int) -> None:
@@ -117,7 +120,7 @@ class _Video:
             self.stream.width, self.stream.height = frame.width, frame.height
             for tag in COLOUR_TAGS:
                 setattr(self.stream.codec_context, tag, getattr(frame, tag))
-        frame.pts, frame.time_base = tick, 1 / self.rate
+        frame.pts, frame.time_base = tick, self.time_base
         frame.pict_type = av.video.frame.PictureType.NONE
         self.file.mux(self.stream.encode(frame))
 

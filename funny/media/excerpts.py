@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 import av
@@ -15,7 +14,7 @@ PRIMING_SECONDS = 0.2  # of sound before a stretch; a decoder's first frames are
 REORDERING_SECONDS = 0.5  # A frame can be shown this long before the next one in the file.
 
 
-def pictures(walk: media.Walk, video: Any, start: float, rate: Fraction) -> Iterator[av.VideoFrame]:
+def pictures(walk: media.Walk, video: Any, start: float, rate: float) -> Iterator[av.VideoFrame]:
     """The frame on show at each tick from `start`. The last one is held without end."""
     shown, tick = None, 0
     for packet in _packets(walk, video, start):
