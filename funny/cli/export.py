@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from funny.cli.analysis import Llm, Script, Subtitles
+from funny.cli.analysis import Audience, Llm, Script, Subtitles
 from funny.cli.options import AsJson
 from funny.core.records import Analysis, Request
 
@@ -46,6 +46,7 @@ def export(
     subtitles: Subtitles = None,
     script: Script = None,
     llm: Llm = False,
+    audience: Audience = False,
 ) -> None:
     """Write JSON, CSV, subtitles, labels, a report, a reel, clips or a laugh track."""
     from funny.cli import output
@@ -57,7 +58,7 @@ def export(
         output.new_file(target)
     options = ClipOptions(Selection(seconds=seconds), shape, captions)
     order = writing.Order(targets, form, recording, laughter, options, numbers or (), llm)
-    writing.export(Request(file, subtitles, script), order)
+    writing.export(Request(file, subtitles, script, audience=audience), order)
     print("Wrote", *targets)
 
 

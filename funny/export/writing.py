@@ -71,7 +71,7 @@ def _shows_recording(name: str) -> bool:
 
 def _clip(request: Request, workspace: Workspace, llm: bool) -> Clip:
     # The pipeline would do the same, after seconds of imports.
-    if saved.is_saved(request.file) and not llm:
+    if saved.is_saved(request.file) and not llm and not request.audience:
         return Clip(saved.read_analysis(request.file))
     from funny.pipeline import analysing
 

@@ -1,10 +1,13 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 from funny.core import unfinished
 from funny.core.errors import BadInput
+from funny.core.records import Clip
 from funny.export import formats, subtitles
+from tests.core.shows import show
 from tests.support import SKETCH
 
 
@@ -32,3 +35,12 @@ def test_no_export_of_a_cancelled_analysis_looks_complete(saved_clip, tmp_path, 
 def test_a_saved_copy_stays_unfinished(saved_clip, tmp_path, command):
     formats.write("json", saved_clip, file := tmp_path / "a.json", stopped=unfinished.CANCELLED)
     assert "Unfinished analysis" in command("export", file, "-o", tmp_path / "a.txt")[0]
+
+
+@pytest.mark.models
+def test_a_set_without_laughs_reads_zero_once_there_was_an_audience(tmp_path, command):
+    file, target = tmp_path / "a.json", tmp_path / "b.json"
+    formats.write("json", Clip(show("A joke.", laughter_curve=(0.0,) * 30)), file)
+    assert command("export", file, "--audience", "-o", target)[0] == 0
+    rates = [json.loads(f.read_text())["summary"]["laughs_per_minute"] for f in (file, target)]
+    assert rates == [None, 0]
