@@ -34,7 +34,7 @@ def load_whisper(size: str | None = None) -> "Whisper":
     name = whisper_name(size)
     if name not in _loaded and len(_loaded) == MAX_LOADED:
         del _loaded[next(iter(_loaded))]
-    _loaded[name] = _loaded.pop(name, None) or Whisper(name)
+    _loaded[name] = _loaded.pop(name) if name in _loaded else Whisper(name)
     return _loaded[name]
 
 
