@@ -59,11 +59,12 @@ def on_the_page(page: Page, data: Path, clip: Path) -> Iterator[Timing]:
     click = partial(partial, page.click)
     page.goto("/?example=open-mic")
     until("#dissent .lead:first-child")
+    page.click("text=New analysis")
     yield "open an example", after(click("text=The Shelf"), "#lines .silent")
     until("#dissent .lead:first-child")
-    page.set_input_files("#file input[type=file]", clip)
-    until("#file a[download]")
-    page.wait_for_timeout(1000)
+    page.click("text=New analysis")
+    page.set_input_files("#upload-file input", clip)
+    until("#upload-file[data-state=arrived]")
     start = time.perf_counter()
     page.click("#analyse")
     page.wait_for_function(
@@ -71,11 +72,11 @@ def on_the_page(page: Page, data: Path, clip: Path) -> Iterator[Timing]:
     )
     until("#timeline .scatterlayer path")
     yield "first timeline of 60 s", time.perf_counter() - start
-    until("#overview .lead")
+    until("#exports button")
     yield "analyse 60 s", time.perf_counter() - start
     yield "the LLM after it", seconds(partial(until, "#dissent .lead:first-child"))
     select = """(async () => { const $ = (selector) => document.querySelector(selector);
-        const before = $('#moment').innerHTML; $('#lines button').click();
+        const before = $('#moment').innerHTML; $('#lines .line').click();
         while ($('#moment').innerHTML === before) await new Promise(requestAnimationFrame); })()"""
     yield "select a moment", seconds(partial(page.evaluate, select))
     yield "open “Why this score?”", after(click("#why-box summary"), "#why .js-plotly-plot")
@@ -83,10 +84,10 @@ def on_the_page(page: Page, data: Path, clip: Path) -> Iterator[Timing]:
     yield "switch a modality off", after(click("#why [value=audio]"), off)
     edit = partial(page.fill, "#why textarea", "")
     yield "edit the words", after(edit, off.replace("audio", "text"))
-    for name in ("HTML report", "Highlight reel"):
+    for name, button in (("HTML report", "HTML report"), ("Highlight reel", "Make it")):
         start = time.perf_counter()
         with page.expect_download():
-            page.click(f"#exports button:text('{name}')")
+            page.click(f"#rest button:text('{button}')")
         yield f"{name} of 60 s", time.perf_counter() - start
     tabs = {
         "Explore": "table.lines",

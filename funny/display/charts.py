@@ -8,6 +8,7 @@ from typing import Any
 # Each is legible on the light and on the dark background.
 COLOURS = {
     "heard": "#e8960c",
+    "applause": "#5b8c2a",
     "predicted": "#8563f0",
     "llm": "#7a8a99",
     "smile": "#12a5b0",

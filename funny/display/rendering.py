@@ -10,7 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from funny.core import summary
-from funny.display import shapes, timeline
+from funny.core.contest import contest_of
+from funny.core.set_report import summary_of
+from funny.display import lines, shapes, timeline
 from funny.display.charts import COLOURS
 
 # Gradio runs HTML through two template engines, so their syntax is escaped too.
@@ -57,7 +59,14 @@ environment = Environment(
 )
 environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 environment.globals.update(
-    address=address, colours=COLOURS, shapes=shapes, summary=summary, timelines=timeline
+    address=address,
+    contest_of=contest_of,
+    lines=lines,
+    summary_of=summary_of,
+    colours=COLOURS,
+    shapes=shapes,
+    summary=summary,
+    timelines=timeline,
 )
 environment.filters.update(
     as_options=lambda values: [(value, value) for value in values],

@@ -5,14 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from funny.core import summary
 from funny.core.records import CURVE_RATE, Analysis, Moment
-from funny.display import charts
+from funny.display import charts, lines
 from funny.display.charts import COLOURS, Figure, Trace
 
 MAX_POINTS = 4000
-TICK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 3600)
-LANE_PIXELS, SCORE_PIXELS, GAP_PIXELS = 52, 120, 12
+LANE_PIXELS, SCORE_PIXELS, GAP_PIXELS = 40, 96, 12
 
 Curve = Sequence[tuple[float, float | None]]
 
@@ -20,12 +18,14 @@ Curve = Sequence[tuple[float, float | None]]
 def legend(analysis: Analysis, smile: Curve = ()) -> dict[str, str]:
     keys = {"smile": "Smile detector: your face"} if smile else {}
     if analysis.laughter_curve:
-        keys["heard"] = "Heard: audience laughter"
-    keys["predicted"] = "Predicted: chance of a laugh after each line"
+        keys["heard"] = "Heard laughter"
+    if analysis.applause:
+        keys["applause"] = "Applause"
+    keys["predicted"] = "Predicted chance of a laugh"
     if not all(moment.speech for moment in analysis.moments):
-        keys["unchecked"] = "No speech: unchecked score"
+        keys["unchecked"] = "No words: unchecked"
     if analysis.llm:
-        keys["llm"] = "LLM: chance of a yes"
+        keys["llm"] = "LLM’s chance of a yes"
     return keys
 
 
@@ -60,11 +60,8 @@ def figure(analysis: Analysis, smile: Curve = ()) -> Figure:
 
 
 def time_axis(duration: float) -> dict[str, Any]:
-    step = next((step for step in TICK_STEPS if duration / step <= 8), duration / 8)
-    ticks = np.arange(0, duration + 0.001, step).tolist()
-    labels = [summary.clock(tick) for tick in ticks]
-    style = {"showgrid": False, "zeroline": False}
-    return {"range": [0, duration], "tickvals": ticks, "ticktext": labels} | style
+    """With `clock`, charts.js sets the ticks, and again at every zoom."""
+    return {"range": [0, duration], "clock": True, "showgrid": False, "zeroline": False}
 
 
 def smile_trace(smile: Curve) -> Trace:
@@ -109,12 +106,14 @@ def _heard(analysis: Analysis) -> list[Trace]:
         "line": {"color": COLOURS["heard"], "width": 1.5},
         "hoverinfo": "skip",
     }
-    return [bars("Heard laugh", "heard", marks, opacity=0.4), curve]
+    traces = [bars("Heard laugh", "heard", marks, opacity=0.4), curve]
+    claps = [(x.start, x.end, 0.3, f"Applause: {x.end - x.start:.1f} s") for x in analysis.applause]
+    return [*traces, bars("Applause", "applause", claps)] if claps else traces
 
 
 def _scores(moments: Sequence[Moment], speech: bool) -> Trace:
     marks = [
-        (m.start, m.end, m.score, f"Predicted: {m.score:.0%}<br>{charts.wrapped(summary.words(m))}")
+        (m.start, m.end, m.score, f"Predicted: {m.score:.0%}<br>{charts.wrapped(lines.words(m))}")
         for m in moments
         if m.speech == speech
     ]

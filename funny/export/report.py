@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from funny.core import ranking, summary
+from funny.core import ranking, summary, unfinished
 from funny.core.records import Clip, Moment
 from funny.display import offline, shapes
 from funny.display.rendering import image_source
@@ -18,6 +18,7 @@ def to_html(clip: Clip) -> str:
         "offline/report.html",
         PurePath(analysis.file).name,
         analysis=analysis,
+        unfinished=unfinished.note_of(analysis),
         ranked=ranking.of_clip(analysis),
         top_moments=[(moment, _frames(clip, moment)) for moment in best],
     )

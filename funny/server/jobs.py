@@ -7,23 +7,27 @@ import secrets
 import shutil
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
+from funny import scoring
+from funny.core import unfinished
 from funny.core.errors import Busy, Cancelled, FunnyError
 from funny.core.records import Analysis, Clip, Request, Stage
 from funny.core.sample import Sketch
 from funny.core.settings import settings
 from funny.media.recording import Workspace
-from funny.pipeline import clip_cache
+from funny.pipeline import clip_cache, saved
 from funny.pipeline.preloading import LOADERS
 from funny.runtime.model_thread import import_in_turn, in_turn
 from funny.server.job_queue import Queue, Ticket
 
 LONG_SECONDS = 300
+TEXT_MODEL = "the text model"  # among the LOADERS, the one whose download takes minutes
 
 log = logging.getLogger(__name__)
 
@@ -39,11 +43,14 @@ class Job:
     fraction: float = 0
     version: int = 0  # counts the changes to `clip`
     synthetic: bool = False
+    prepared: dict[str, str] = field(default_factory=dict)  # the address of an example or episode
+    shared: Clip | None = None  # keeps a prepared clip in memory for the next visitor
     result: Any = None
     error: FunnyError | None = None
     finished: threading.Event = field(default_factory=threading.Event)
     finished_at: float = math.inf
     watched_at: float = field(default_factory=time.monotonic)
+    was_abandoned: bool = False
 
     def show(self, clip: Clip) -> None:
         self.clip = replace(clip, analysis=replace(clip.analysis, file=self.title))
@@ -53,12 +60,24 @@ class Job:
     def is_abandoned(self) -> bool:
         return time.monotonic() - self.watched_at > 60 * settings().grace_minutes
 
+    @property
+    def seconds_left(self) -> float:
+        """Until it is deleted. Each use starts the count again."""
+        used_at = max(self.finished_at, self.watched_at)
+        return used_at + 60 * settings().keep_minutes - time.monotonic()
+
+    @property
+    def address(self) -> dict[str, str]:
+        """How a link names it. That of a prepared clip never expires."""
+        return self.prepared or {"job": self.token}
+
 
 class Jobs:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.queue = Queue(settings().workers)
         self.jobs: dict[str, Job] = {}
+        self.shared: WeakValueDictionary[Hashable, Clip] = WeakValueDictionary()
         self.lock = threading.Lock()
         self.loading: str | None = "the models"  # None once they are ready
         self.load_error: str | None = None
@@ -93,11 +112,17 @@ class Jobs:
 
     def open_sketch(self, sketch: Sketch) -> Job:
         if clip_cache.sketch_is_ready(sketch):
-            job = self.open(clip_cache.sketch_clip(sketch))
+            job = self._open_shared(sketch, lambda: clip_cache.sketch_clip(sketch))
         else:
             job = self.create(sketch.title, preview=True)
             self.analyse(job, sketch.request)
-        job.synthetic = True
+        job.synthetic, job.prepared = True, {"example": sketch.slug}
+        return job
+
+    def open_episode(self, episode: int, folder: Path) -> Job:
+        indexed_at = (folder / saved.ANALYSIS).stat().st_mtime_ns
+        job = self._open_shared((folder, indexed_at), lambda: saved.open_clip(folder))
+        job.prepared = {"episode": str(episode)}
         return job
 
     def start(self, job: Job, work: Callable[[], object]) -> None:
@@ -130,11 +155,11 @@ class Jobs:
         shutil.rmtree(job.workspace.folder, ignore_errors=True)
 
     def expire(self) -> None:
-        oldest = time.monotonic() - 60 * settings().keep_minutes
         for job in list(self.jobs.values()):
-            if job.finished_at < oldest:
+            if job.seconds_left <= 0:
                 self.remove(job)
             elif job.is_abandoned and not job.finished.is_set():
+                job.was_abandoned = True
                 job.workspace.cancel.set()
 
     def cancel_all(self) -> None:
@@ -146,7 +171,11 @@ class Jobs:
         try:
             import_in_turn("funny.pipeline.analysing")
             for number, (name, load) in enumerate(LOADERS.items(), 1):
-                self.loading = f"{name} ({number} of {len(LOADERS)})"
+                place = f"({number} of {len(LOADERS)})"
+                if name == TEXT_MODEL and not scoring.text_model_is_here():
+                    self.loading = f"{name}, which is downloading {place}"
+                    scoring.download_text_model()  # Meanwhile the models' thread can transcribe.
+                self.loading = f"{name} {place}"
                 in_turn(load, stop)
             self.load_error = None
         except Cancelled:
@@ -163,6 +192,12 @@ class Jobs:
         finally:
             self.loading = None
 
+    def _open_shared(self, key: Hashable, read: Callable[[], Clip]) -> Job:
+        clip = self.shared.get(key) or self.shared.setdefault(key, read())
+        job = self.open(clip)
+        job.shared = clip
+        return job
+
     def _new(self, title: str, preview: bool) -> Job:
         token = secrets.token_urlsafe(24)
         minutes = settings().max_web_minutes
@@ -175,6 +210,7 @@ class Jobs:
                 job.result = work()
         except Exception as error:
             job.error = for_visitor(error)
+            job.show(_marked_unfinished(job.clip, job.error))
         finally:
             if job.token not in self.jobs:  # removed while it ran
                 self.remove(job)
@@ -184,6 +220,14 @@ class Jobs:
         job.finished_at = time.monotonic()
         job.finished.set()
         job.version += 1
+
+
+def _marked_unfinished(clip: Clip, error: FunnyError) -> Clip:
+    """So that no export of it looks complete."""
+    reason = "it failed, so later lines and laughs may be missing."
+    if isinstance(error, Cancelled):
+        reason = unfinished.CANCELLED
+    return replace(clip, analysis=unfinished.marked(clip.analysis, reason))
 
 
 def for_visitor(error: Exception) -> FunnyError:

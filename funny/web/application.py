@@ -4,9 +4,8 @@ import asyncio
 import logging
 import os
 import threading
-import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,11 +19,30 @@ from funny.core.settings import MEGABYTE, settings
 from funny.library import importers
 from funny.library.reader import Library
 from funny.server.background import Background
+from funny.server.followup import FollowUp
 from funny.server.jobs import Jobs, for_visitor
+from funny.server.uploads import Uploads
 from funny.web import api, gradio_api, gradio_files, guard, page
-from funny.web.site import new_site
-from funny.web.tabs import analyse, characters, explore, learn, row, scenes, sql, viewer, why
+from funny.web.site import Services
+from funny.web.tabs import (
+    analyse,
+    characters,
+    compare,
+    edits,
+    explore,
+    exports,
+    form,
+    learn,
+    results,
+    row,
+    scenes,
+    sql,
+    viewer,
+    why,
+    writer,
+)
 
+ANALYSE_TAB = (form, results, analyse, edits, why, exports, compare, writer)
 EXPIRY_CHECK_SECONDS = 5
 STATUS_CODES = {
     errors.BadInput: 422,
@@ -41,8 +59,8 @@ log = logging.getLogger(__name__)
 def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
     folder = TemporaryDirectory(prefix="funny-", ignore_cleanup_errors=True)
     # Gradio's own folder is shared with other apps and users, and outlives the server.
-    uploads = Path(folder.name).resolve() / "uploads"
-    os.environ["GRADIO_TEMP_DIR"] = str(uploads)
+    uploads = Uploads(Path(folder.name).resolve() / "uploads")
+    os.environ["GRADIO_TEMP_DIR"] = str(uploads.folder)
     jobs = Jobs(Path(folder.name) / "jobs")
     background = Background(jobs)
 
@@ -50,7 +68,7 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
         while True:
             await asyncio.sleep(EXPIRY_CHECK_SECONDS)
             await asyncio.to_thread(jobs.expire)
-            await asyncio.to_thread(_delete_old, uploads)
+            await asyncio.to_thread(uploads.delete_old)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -64,10 +82,12 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
         folder.cleanup()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.state.site = new_site(jobs, Library(public=public, allowed=allowed))
-    app.add_middleware(gradio_files.OnlyUploads, uploads=uploads)
+    app.state.site = Services(
+        jobs, FollowUp(jobs), Library(public=public, allowed=allowed), uploads
+    )
+    app.add_middleware(gradio_files.OnlyUploads, uploads=uploads.folder)
     app.add_middleware(guard.Guard, background=background, public=public)
-    for module in (api, page, analyse, why, explore, row, sql, characters, learn, viewer, scenes):
+    for module in (api, page, *ANALYSE_TAB, explore, row, sql, characters, learn, viewer, scenes):
         app.include_router(module.router)
     app.add_api_route("/openapi.json", api.schema)
     app.router.routes.append(gradio_files.ClientUploads(uploads))
@@ -80,7 +100,7 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
             422, f"The field {error.errors()[0]['loc'][-1]} is missing or not valid."
         )
 
-    blocks = page.build(jobs, uploads)
+    blocks = page.build()
     gradio_api.add_endpoints(blocks, app.state.site)
     return gr.mount_gradio_app(
         app,
@@ -106,12 +126,3 @@ def _build_library() -> None:
         importers.ensure()
     except (errors.FunnyError, OSError) as error:
         log.error("The library is not available. %s", error)
-
-
-def _delete_old(uploads: Path) -> None:
-    oldest = time.time() - 60 * settings().keep_minutes
-    for file in uploads.glob("*/*"):
-        with suppress(OSError):
-            if file.stat().st_mtime < oldest:
-                file.unlink()
-                file.parent.rmdir()

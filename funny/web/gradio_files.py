@@ -2,17 +2,17 @@
 
 import asyncio
 import json
-import secrets
 import shutil
 from pathlib import Path
 from typing import Any
 
-from starlette.datastructures import QueryParams, UploadFile
+from starlette.datastructures import UploadFile
 from starlette.requests import Request
 from starlette.responses import JSONResponse
-from starlette.routing import Match, Route
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from funny.server.uploads import Uploads
 from funny.web.guard import refusal
 from funny.web.site import harmless_name
 
@@ -55,18 +55,12 @@ class OnlyUploads:
 class ClientUploads(Route):
     """Gives each upload of a program a folder of its own, so that its call may delete it.
 
-    Gradio stores equal files only once. It still takes the page's uploads, which name an
-    `upload_id` so as to show their progress.
+    Gradio would store equal files only once.
     """
 
-    def __init__(self, uploads: Path) -> None:
+    def __init__(self, uploads: Uploads) -> None:
         super().__init__(UPLOAD, self._store, methods=["POST"])
         self.uploads = uploads
-
-    def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        if "upload_id" in QueryParams(scope.get("query_string", b"")):
-            return Match.NONE, {}
-        return super().matches(scope)
 
     async def _store(self, request: Request) -> JSONResponse:
         async with request.form() as form:
@@ -74,8 +68,7 @@ class ClientUploads(Route):
             return JSONResponse([await asyncio.to_thread(self._write, file) for file in files])
 
     def _write(self, upload: UploadFile) -> str:
-        path = self.uploads / secrets.token_hex(24) / harmless_name(upload.filename)
-        path.parent.mkdir(parents=True)
+        path = self.uploads.new(harmless_name(upload.filename))
         with path.open("wb") as file:
             shutil.copyfileobj(upload.file, file)
         return str(path)

@@ -14,11 +14,12 @@ from funny.core.settings import MEGABYTE, settings
 from funny.server.background import Background
 
 MAX_FORM_BYTES = 4 * MEGABYTE  # beyond the pasted text, for a request that is no upload
-UPLOADS = re.compile(r"/gradio_api/upload|/api/\w+|/ui/scenes|/jobs/[^/]+/(?:reaction|export)")
+UPLOADS = re.compile(
+    r"/gradio_api/upload|/api/\w+|/ui/(?:uploads|scenes)|/jobs/[^/]+/(?:reaction|export)"
+)
 # The rest of Gradio's routes proxy, redirect, record or run code, and the page needs none of them.
 GRADIO_ROUTES = re.compile(
-    r"/gradio_api/(?:upload|upload_progress|queue/join|queue/data|heartbeat/\w+|info/?|cancel"
-    r"|reset/?|app_id/?|file=(?:/|[A-Z]:)(?!/).*)"
+    r"/gradio_api/(?:upload|queue/join|queue/data|heartbeat/\w+|info/?|cancel|reset/?|app_id/?)"
 )
 HEADERS = {
     "Content-Security-Policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:",

@@ -11,32 +11,27 @@ from funny.core import sample
 from funny.core.errors import NotFound
 from funny.display import offline
 from funny.display.rendering import inlined, render
-from funny.server.jobs import Jobs
 from funny.web.tabs import form
 
 STATIC = Path(__file__).parent / "static"
 TABS = ("analyse", "explore", "characters", "learn", "viewer", "scenes")
 STYLES = [
     offline.STATIC / "parts.css",
-    *(STATIC / "styles" / f"{name}.css" for name in ("page", "forms", *TABS)),
+    *(STATIC / "styles" / f"{name}.css" for name in ("page", "forms", "start", "lines", *TABS)),
 ]
 SCRIPTS = {"charts.js": offline.STATIC / "charts.js"} | {
     file.relative_to(STATIC / "scripts").as_posix(): file for file in STATIC.glob("scripts/**/*.js")
 }
 
 router = APIRouter()
-router.include_router(form.router)
 
 
-def build(jobs: Jobs, uploads: Path) -> gr.Blocks:
+def build() -> gr.Blocks:
+    """Gradio is only the frame. The page sends it no events, since two that overlap can race."""
+    html = render("page/body.html", tabs=TABS, **form.choices())
     with gr.Blocks(title="funny", analytics_enabled=False) as page, gr.Column(elem_id="app"):
-        form.html(render("page/masthead.html", tabs=TABS))
-        with gr.Column(elem_id="tab-analyse"):
-            form.build(jobs, uploads)
-            form.html(render("analyse/frame.html"))
-        form.html(render("page/panels.html", tabs=TABS[1:]))
-    # Handlers only start jobs, which have their own queue.
-    return page.queue(default_concurrency_limit=None)
+        gr.HTML(str(html), apply_default_css=False, js_on_load=None)
+    return page
 
 
 def look() -> dict[str, Any]:

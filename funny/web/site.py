@@ -3,21 +3,26 @@
 import asyncio
 import re
 import shutil
+import threading
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request, UploadFile
 
 from funny.core.errors import BadInput, Cancelled, NotFound
 from funny.library.reader import Library
+from funny.runtime.model_thread import in_turn
 from funny.server.followup import FollowUp
 from funny.server.jobs import Job, Jobs
+from funny.server.uploads import Uploads
 
 POLL_SECONDS = 0.02
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,10 +30,7 @@ class Services:
     jobs: Jobs
     follow_up: FollowUp
     library: Library
-
-
-def new_site(jobs: Jobs, library: Library) -> Services:
-    return Services(jobs, FollowUp(jobs), library)
+    uploads: Uploads
 
 
 async def _site(request: Request) -> Services:
@@ -40,7 +42,7 @@ Site = Annotated[Services, Depends(_site)]
 
 async def _job(site: Site, token: str) -> Job:
     if not (job := site.jobs.get(token)):
-        raise NotFound("That analysis has expired.")
+        raise NotFound("That result has expired, and is deleted.")
     job.watched_at = time.monotonic()
     return job
 
@@ -103,6 +105,17 @@ class Task:
 def task(request: Request, title: str = "task") -> AbstractAsyncContextManager[Task]:
     """A task that is cancelled when the request's connection closes."""
     return open_task(request.app.state.site.jobs, title, request)
+
+
+async def in_queue(request: Request, work: Callable[[threading.Event], T]) -> T:
+    """Wait for a place, and run `work`. Its argument is set when the client leaves."""
+    async with task(request) as running:
+        return await running.run(lambda: work(running.job.workspace.cancel))
+
+
+async def on_model(request: Request, work: Callable[[], T]) -> T:
+    """The same for one short step on the models' thread."""
+    return await in_queue(request, lambda cancel: in_turn(work, cancel))
 
 
 @asynccontextmanager

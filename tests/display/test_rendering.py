@@ -8,11 +8,12 @@ import pytest
 from jinja2 import UndefinedError
 
 from funny.amusement.reaction import Point, Reaction
-from funny.core import ranking
-from funny.core.records import Analysis, Clip, Contributions, Laugh, Moment, Shares
+from funny.core import compare, ranking
+from funny.core.records import Analysis, Clip, Contributions, Laugh, Line, Moment, Shares
 from funny.display import shapes
 from funny.display.rendering import address, environment, render
 from funny.export import report, study_report
+from funny.pipeline.drafts import Draft
 
 HOSTILE = """'"></textarea><img src=x onerror=alert(1)> {{7*7}} ${1+1} `a` \\ &amp;"""
 MOMENT = Moment(
@@ -30,7 +31,15 @@ MOMENT = Moment(
     llm_score=0.1,
 )
 ANALYSIS = Analysis("a.mp4", 9, (HOSTILE,), (Laugh(2, 3, 1),), (MOMENT,) * 3, llm=HOSTILE)
-JOB = SimpleNamespace(title=HOSTILE, token="t", stage="done", synthetic=False, error=HOSTILE)
+JOB = SimpleNamespace(
+    title=HOSTILE,
+    token="t",
+    synthetic=False,
+    error=HOSTILE,
+    clip=Clip(ANALYSIS),
+    address={"job": "t"},
+)
+RESULT = {"title": HOSTILE, "token": "t", "address": JOB.address, "finished": False, "stopped": 0}
 LINE = {"line_id": 1, "text": HOSTILE, "speaker": HOSTILE, "start_seconds": None}
 OPENED = SimpleNamespace(episode={"series": HOSTILE}, line=LINE, around=lambda *_: [LINE])
 DATASET = dict.fromkeys(("title", "name", "source", "licence", "label", "labelled_by"), HOSTILE)
@@ -41,12 +50,26 @@ CASES = {
     "analyse/parts/dissent.html": {
         "analysis": ANALYSIS,
         "llm": {"fraction": None, "error": HOSTILE},
+        "llm_notes": [HOSTILE],
     },
-    "analyse/parts/heading.html": {"job": JOB, "analysis": ANALYSIS},
-    "analyse/parts/overview.html": {"job": JOB, "analysis": ANALYSIS},
+    "analyse/parts/heading.html": {"job": JOB, "is_unfinished": True},
+    "analyse/parts/names.html": {"names": [HOSTILE]},
+    "analyse/parts/overview.html": {"analysis": ANALYSIS, "finished": True, "notes": [HOSTILE]},
+    "analyse/parts/unscored.html": {
+        "clip": Clip(ANALYSIS, unscored=(Line(0, 1, HOSTILE),)),
+        "finished": False,
+    },
+    "analyse/compare/nights.html": {"results": [RESULT]},
+    "analyse/compare/table.html": {
+        "comparison": compare.compare([ANALYSIS] * 2),
+        "jobs": [JOB] * 2,
+    },
+    "analyse/start/tracks.html": {"tracks": {"audio": [HOSTILE] * 2, "subtitles": [HOSTILE]}},
+    "analyse/writer/drafts.html": {"drafts": [Draft(HOSTILE, 0.5, 1)]},
+    "page/shelf.html": {"results": [RESULT]},
     "analyse/parts/status.html": {"job": JOB, "cancelled": False, "finished": True},
-    "analyse/parts/transcript.html": {"analysis": ANALYSIS},
-    "analyse/why/panel.html": {"moment": MOMENT, "base": "b", "modalities": ["text"]},
+    "analyse/parts/lines.html": {"analysis": ANALYSIS},
+    "analyse/why/panel.html": {"moment": MOMENT, "index": 0, "base": "b", "modalities": ["text"]},
     "explore/datasets.html": {"datasets": [DATASET]},
     "explore/row/llm.html": {"score": None, "llm": HOSTILE},
     "explore/sql/answer.html": {"columns": [HOSTILE], "rows": [[HOSTILE], [None]], "more": False},
@@ -95,6 +118,7 @@ def test_a_chart_holds_hostile_text_as_data():
 def test_the_report_is_one_file():
     parsed = Parsed(report.to_html(Clip(ANALYSIS)))
     assert HOSTILE in parsed.text and "disagree on 3 of 3" in parsed.text
+    assert "Laughs6.7a minute" in parsed.text and "First laugh0:02" in parsed.text
     assert not {"src", "href"} & set(parsed.attributes)
 
 

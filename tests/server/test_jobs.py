@@ -3,8 +3,12 @@ import threading
 
 import pytest
 
+from funny.core import sample
 from funny.core.errors import Busy, Cancelled
-from funny.server.jobs import Jobs
+from funny.core.records import Analysis, Clip
+from funny.pipeline import clip_cache
+from funny.pipeline.preloading import LOADERS
+from funny.server.jobs import TEXT_MODEL, Jobs
 from tests.support import wait_for
 
 
@@ -71,8 +75,11 @@ def test_leaving_cancels_after_the_grace_period_and_files_expire(jobs):
     assert not job.workspace.cancel.is_set()
     job.watched_at -= 301
     jobs.expire()
-    assert job.finished.wait(20) and job.workspace.folder.exists()
+    assert job.finished.wait(20) and job.was_abandoned
     job.finished_at -= 3601
+    jobs.expire()
+    assert job.workspace.folder.exists(), "It was used within the hour."
+    job.watched_at -= 3601
     jobs.expire()
     assert not job.workspace.folder.exists() and not jobs.get(job.token)
 
@@ -98,6 +105,7 @@ def test_any_failure_to_load_a_model_is_kept_for_the_status(jobs, monkeypatch):
         raise RuntimeError("/secret")
 
     monkeypatch.setattr("funny.server.jobs.import_in_turn", lambda _: None)
+    monkeypatch.setattr("funny.scoring.text_model_is_here", lambda: True)
     monkeypatch.setattr("funny.server.jobs.LOADERS", {"the text model": load})
     jobs.load_models(threading.Event())
     assert jobs.loading is None and "the text model" in jobs.load_error
@@ -105,3 +113,31 @@ def test_any_failure_to_load_a_model_is_kept_for_the_status(jobs, monkeypatch):
     monkeypatch.setattr("funny.server.jobs.LOADERS", {"the text model": lambda: None})
     jobs.load_models(threading.Event())
     assert jobs.load_error is None
+
+
+def test_the_text_model_downloads_after_whisper_and_off_the_models_thread(jobs, monkeypatch):
+    events = []
+    loaders = {name: lambda name=name: events.append(name) for name in LOADERS}
+    monkeypatch.setattr("funny.server.jobs.import_in_turn", lambda _: None)
+    monkeypatch.setattr("funny.server.jobs.LOADERS", loaders)
+    monkeypatch.setattr("funny.scoring.text_model_is_here", lambda: False)
+    monkeypatch.setattr(
+        "funny.scoring.download_text_model",
+        lambda: events.append((threading.current_thread(), jobs.loading)),
+    )
+    jobs.load_models(threading.Event())
+    detector, whisper, (thread, status), text, *_ = events
+    assert (detector, whisper, text) == ("the laughter detector", "speech recognition", TEXT_MODEL)
+    assert thread is threading.current_thread() and "text model, which is downloading" in status
+
+
+def test_visitors_share_one_copy_of_an_example_until_the_last_is_gone(jobs, monkeypatch):
+    monkeypatch.setattr(clip_cache, "sketch_is_ready", lambda _: True)
+    monkeypatch.setattr(clip_cache, "sketch_clip", lambda _: Clip(Analysis("a", 1), ([],)))
+    first, second = (jobs.open_sketch(sample.sketches()["the-shelf"]) for _ in range(2))
+    assert first.clip.tokens is second.clip.tokens and first.token != second.token
+    assert first.address == {"example": "the-shelf"} and not list(jobs.folder.iterdir())
+    jobs.remove(first)
+    jobs.remove(second)
+    del first, second
+    assert not jobs.shared

@@ -78,29 +78,15 @@ def test_a_result_needs_its_token(server):
         assert server.http.get(path).status_code in (404, 405)
 
 
-def test_gradio_reads_no_path_and_fetches_no_address(server, tmp_path):
-    config, asked = server.http.get("/config").json(), []
-    event = next(d for d in config["dependencies"] if len(d["inputs"]) > 5)
-    kinds = {component["id"]: component["type"] for component in config["components"]}
-    own = written(tmp_path / "own.txt", SCRIPT)
+def test_gradio_serves_no_file_and_has_no_event_but_the_clients(server, tmp_path):
+    own, asked = written(tmp_path / "own.txt", SCRIPT), []
     with mock_server(lambda *request: asked.append(request) or (200, b"")) as url:
-        for number, path in enumerate((str(own), f"{url}/a.txt")):
-            file = {"path": path, "meta": {"_type": "gradio.FileData"}}
-            data = [
-                file if kinds[n] == "file" else "upload" if kinds[n] == "textbox" else None
-                for n in event["inputs"]
-            ]
-            known = set(server.jobs.jobs)
-            call = {"data": data, "fn_index": event["id"], "session_hash": f"s{number}"}
-            assert server.http.post("/gradio_api/queue/join", json=call).status_code == 200
-            assert (
-                "process_completed"
-                in server.http.get(f"/gradio_api/queue/data?session_hash=s{number}").text
-            )
-            assert set(server.jobs.jobs) == known
+        for path in (own, f"{url}/a.txt"):
             for route in ("file", "proxy"):
-                assert server.http.get(f"/gradio_api/{route}={path}").status_code in (403, 404)
+                assert server.http.get(f"/gradio_api/{route}={path}").status_code == 404
     assert not asked
+    events = server.http.get("/config").json()["dependencies"]
+    assert [event["api_name"] for event in events] == ["analyze", "laughs"]
 
 
 def test_a_private_server_refuses_other_names_and_other_sites(server):

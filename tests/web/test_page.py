@@ -24,3 +24,25 @@ def test_the_scripts_share_no_globals(page):
     page.goto("/?tab=explore")
     expect(page.locator(".lines")).to_be_visible()
     assert page.evaluate("[typeof funny, typeof $, typeof drawCharts]") == ["undefined"] * 3
+
+
+def test_a_dropped_request_leaves_the_game_and_the_scene_standing(page):
+    def drop_next(address):
+        page.route(address, lambda route: route.abort(), times=1)
+
+    page.goto("/?tab=learn")
+    page.get_by_role("button", name="They laughed").click()
+    page.get_by_role("button", name="Another line").click()
+    expect(page.get_by_role("button", name="They did not")).to_be_visible()
+    drop_next("**/ui/learn/answer")
+    page.get_by_role("button", name="They did not").click()
+    expect(page.locator("#guess .controls + .problem")).to_contain_text("cannot be reached")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#guess")).to_contain_text("of 2")
+
+    page.get_by_role("tab", name="Scenes").click()
+    drop_next("**/ui/scenes/swap")
+    page.get_by_label("Swap the giraffe").select_option("cup")
+    expect(page.locator("#objects td .problem")).to_contain_text("cannot be reached")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#objects .verdict")).to_contain_text("it was")

@@ -1,4 +1,4 @@
-"""The Analyse tab in Chromium."""
+"""The Analyse tab in Chromium, with the real models."""
 
 import re
 
@@ -8,17 +8,8 @@ from playwright.sync_api import expect
 from funny.core.records import Clip
 from funny.export import formats
 from tests.export.support import saying
-from tests.support import (
-    HOSTILE,
-    SCRIPT,
-    SKETCH,
-    blank_frames,
-    noise,
-    wait_for,
-    write_media,
-    written,
-)
-from tests.web.steps import choose_file, example, upload
+from tests.support import HOSTILE, SCRIPT, SKETCH, wait_for, written
+from tests.web.steps import downloaded, example, line, player_time, timeline_point, upload
 
 pytestmark = pytest.mark.models
 
@@ -26,17 +17,12 @@ pytestmark = pytest.mark.models
 def test_upload_then_click_the_timeline(page):
     upload(page, SKETCH)
     expect(page.locator("#overview")).to_contain_text("laughed 4 times")
-    pies, area = [], page.locator("#timeline .nsewdrag").first
+    duration = page.wait_for_function("document.querySelector('#player video').duration")
+    pies = []
     for second, words in ((12.2, "password"), (4.5, "interview")):
-        box = area.bounding_box()
-        duration = page.wait_for_function(
-            "document.querySelector('#player video').duration"
-        ).json_value()
-        area.click(position={"x": box["width"] * second / duration, "y": 10}, force=True)
+        page.mouse.click(*timeline_point(page, second, duration.json_value(), from_top=90))
         expect(page.locator("#moment blockquote")).to_contain_text(words)
-        assert page.evaluate(
-            "document.querySelector('#player video').currentTime"
-        ) == pytest.approx(second, abs=0.2)
+        assert player_time(page) == pytest.approx(second, abs=0.2)
         pies.append(page.locator("#moment [data-modality=text]").get_attribute("data-share"))
     assert pies[0] != pies[1]
     page.wait_for_function("document.querySelector('#moment .frames img').naturalWidth > 0")
@@ -48,35 +34,30 @@ def test_upload_then_click_the_timeline(page):
 def test_a_bad_file_then_a_pasted_script(page, tmp_path):
     upload(page, written(tmp_path / "a.mp4", "words"))
     expect(page.locator("#status .alert")).to_contain_text("not a video or audio file")
-    page.get_by_role("tab", name="Script").click()
-    page.fill("#script textarea", SCRIPT + f"BEN: {HOSTILE} ${{1+1}}")
+    page.get_by_role("link", name="New analysis").click()
+    page.get_by_label("Script", exact=True).check()
+    page.fill("#order [name=text]", SCRIPT + f"BEN: {HOSTILE} ${{1+1}}")
     page.click("#analyse")
     expect(page.locator("#lines")).to_contain_text("${1+1}")
     expect(page.locator("#moment .pie")).to_contain_text("absent")
     expect(page.locator("#overview")).to_contain_text("no sound to hear an audience")
 
 
-@pytest.mark.parametrize(
-    ("source", "start", "stop"),
-    [
-        ("Webcam", ["Click to Access Webcam", "start recording"], "recording"),
-        ("Mic", ["Record"], "Stop"),
-    ],
-)
-def test_recording_with_the_camera_or_the_microphone(page, source, start, stop):
-    page.goto("/")
-    page.get_by_role("tab", name=source).click()
-    for name in start:
-        page.locator("#sources").get_by_role(
-            "button", name=re.compile(f"^{name}$|{name}$", re.I)
-        ).first.click()
-        page.wait_for_timeout(1500)
-    with page.expect_response("**/upload*"):
-        page.locator("#sources").get_by_role("button", name=stop).first.click()
-    page.wait_for_timeout(1000)
-    page.click("#analyse")
-    expect(page.locator("#heading")).to_contain_text("Your recording")
-    expect(page.locator("#overview")).to_contain_text("No audience was heard")
+def test_a_writer_tries_punchlines_and_separate_jokes(page):
+    page.goto("/?tool=writer")
+    page.fill("[name=set_up]", "I read a book about gravity.")
+    page.fill("[name=punchlines]", "I couldn't put it down.\nIt was long.")
+    page.get_by_role("button", name="Score the punchlines").click()
+    expect(page.locator("#punchlines .drafts > div > b")).to_have_text(["1", "2"])
+    page.fill("textarea[name=jokes]", "The same joke.\nAnother one.\nThe same joke.")
+    page.get_by_role("button", name="Score the jokes").click()
+    twins = page.locator("#jokes .drafts > div", has_text="The same joke.")
+    expect(twins).to_have_count(2)
+    assert len(set(twins.all_inner_texts())) == 1
+    page.fill("[name=punchlines]", "[laughter]")
+    page.get_by_role("button", name="Score the punchlines").click()
+    expect(page.locator("#punchlines .problem")).to_contain_text("no spoken words")
+    expect(page.locator("#punchlines .drafts > div")).to_have_count(2)
 
 
 def test_a_waiting_visitor_sees_their_place_and_can_cancel(page, server):
@@ -89,16 +70,6 @@ def test_a_waiting_visitor_sees_their_place_and_can_cancel(page, server):
     expect(page.locator("#status")).to_contain_text("Cancelled")
     for job in held:
         server.jobs.remove(job)
-
-
-def test_the_keyboard_moves_through_the_lines(page):
-    example(page)
-    page.locator("#lines button").first.press("Enter")
-    page.keyboard.press("ArrowDown")
-    expect(page.locator("#moment blockquote")).to_have_text("Did you read the instructions?")
-    assert page.evaluate("document.querySelector('#player video').currentTime") == pytest.approx(
-        3.97, abs=0.05
-    )
 
 
 def test_the_llm_gets_a_track_and_takes_an_edited_prompt(page):
@@ -116,22 +87,39 @@ def test_the_llm_gets_a_track_and_takes_an_edited_prompt(page):
     wait_for(lambda: len(track() or ()) == 11 and track() != first)
 
 
-def test_switching_a_modality_correcting_a_line_and_downloading(page):
+def test_trying_changes_nothing_and_a_correction_is_kept_as_typed(page):
     example(page)
-    page.locator("#lines button").nth(2).click()
+    line(page, 2).locator(".line").click()
+    original = line(page, 2).locator(".words").inner_text()
     page.click("#why-box summary")
     expect(page.locator("#why .js-plotly-plot")).to_have_count(3)
     page.uncheck("#why [value=audio]")
     expect(page.locator("#what-if [data-modality=audio]")).to_contain_text("absent")
-    page.fill("#why textarea", "I ate them.")
-    page.fill("#why [name=speaker]", "Nora")
+    page.fill("#why textarea", "Only trying.")
+    page.press("#why [value=vision]", "Enter")
+    page.evaluate("document.querySelector('#player video').play()")
+    expect(line(page, 2)).to_have_attribute("aria-current", "false")
+    page.evaluate("document.querySelector('#player video').pause()")
+    expect(page.locator("#why textarea")).to_have_value("Only trying.")
+    expect(line(page, 2).locator(".words")).to_have_text(original)
+
+    line(page, 2).locator(".edit").click()
+    page.fill(".editor [name=speaker]", "JD")
+    page.fill(".editor [name=text]", "I ate them (all).")
+    page.keyboard.press("Enter")
+    expect(line(page, 2).locator(".said")).to_have_text("JD I ate them (all).")
+    download = downloaded(page, "SRT subtitles")
+    assert download.suggested_filename == "The Shelf.srt"
+    assert "JD: I ate them (all)." in download.path().read_text()
+    page.get_by_role("button", name="Undo").click()
+    expect(line(page, 2).locator(".words")).to_have_text(original)
+
+    page.locator("#lines .silent").first.click()
+    expect(page.locator("#what-if [data-modality=text]")).to_contain_text("absent")
+    page.fill("#why textarea", "That went well.")
+    expect(page.locator("#what-if [data-modality=text]")).not_to_contain_text("absent")
     page.get_by_role("button", name="Save as a correction").click()
-    expect(page.locator("#lines")).to_contain_text("Nora I ate them.")
-    expect(page.locator("#cast tr", has_text="Nora").locator("td").nth(1)).to_have_text("4")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="SRT subtitles").click()
-    assert download.value.suggested_filename == "The Shelf.srt"
-    assert "NORA: I ate them." in download.value.path().read_text()
+    expect(page.locator("#lines .spoken", has_text="That went well.")).to_have_count(1)
 
 
 def test_hostile_text_stays_text_on_the_page_and_in_the_offline_report(page, shelf, tmp_path):
@@ -145,37 +133,3 @@ def test_hostile_text_stays_text_on_the_page_and_in_the_offline_report(page, she
     page.goto((tmp_path / "a.html").as_uri())
     expect(page.locator(".js-plotly-plot .bars").first).to_be_attached()
     expect(page.locator("h1")).to_have_text(HOSTILE)
-
-
-def test_a_click_is_answered_while_an_earlier_stream_is_closing(page, tmp_path):
-    """Holds back the end of any stream of Gradio's until the click has joined the queue."""
-    held, clicked = [], False
-
-    def hold(route):
-        if clicked:
-            route.continue_()
-        else:
-            held.append((route, route.fetch()))
-
-    page.route("**/queue/data*", hold)
-    with page.expect_request(re.compile("/ui/tracks|/queue/data")) as asked:
-        choose_file(page, written(tmp_path / "a.txt", SCRIPT))
-    while "/queue/" in asked.value.url and not held:
-        page.wait_for_timeout(50)
-    clicked = True
-    with page.expect_response("**/queue/join*"):
-        page.click("#analyse")
-    page.wait_for_timeout(500)
-    for route, response in held:
-        route.fulfill(response=response)
-    expect(page.locator("#heading")).to_contain_text("a.txt")
-
-
-def test_a_file_with_two_sound_tracks_offers_the_choice(page, tmp_path):
-    choose_file(page, write_media(tmp_path / "a.mp4", noise(1), noise(1), frames=blank_frames(1)))
-    page.get_by_label("Audio track").click()
-    page.get_by_role("option", name="Track 2").click()
-    with page.expect_request("**/queue/join*") as sent:
-        page.click("#analyse")
-    assert 2 in sent.value.post_data_json["data"]
-    expect(page.get_by_label("Words from")).to_have_count(0)

@@ -1,35 +1,44 @@
-"""The Analyse tab's "Why this score?": try other inputs, look inside, and correct a line."""
+"""The Analyse tab's "Why this score?": try other inputs, and look inside."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse
 
 from funny.core import summary
-from funny.core.records import MODALITIES
+from funny.core.records import MODALITIES, Clip
 from funny.display import why
 from funny.display.rendering import render
-from funny.runtime.model_thread import in_turn
-from funny.web.site import MomentIndex, OwnJob, Site
+from funny.runtime.model_thread import import_in_turn
+from funny.web.site import MomentIndex, OwnJob, on_model
 
 SHOWN_SECONDS = 8
 
 router = APIRouter(prefix="/jobs/{token}/moments/{index}", default_response_class=HTMLResponse)
 
-Text = Annotated[str, Form()]
-
 
 @router.get("/why")
 def panel(job: OwnJob, index: MomentIndex) -> str:
-    chosen, base = job.clip.analysis.moments[index], f"jobs/{job.token}/moments/{index}"
-    return render("analyse/why/panel.html", moment=chosen, base=base, modalities=MODALITIES)
+    clip = job.clip
+    if not _can_rescore(clip):
+        return render("analyse/why/unavailable.html", is_saved=not clip.tokens)
+    # Words can be tried even where there were none.
+    parts = zip(MODALITIES, clip.tokens[index], strict=True)
+    return render(
+        "analyse/why/panel.html",
+        moment=clip.analysis.moments[index],
+        index=index,
+        base=f"jobs/{job.token}/moments/{index}",
+        modalities=[name for name, part in parts if part is not None or name == "text"],
+    )
 
 
 @router.post("/what-if")
-def what_if(
+async def what_if(
+    request: Request,
     job: OwnJob,
     index: MomentIndex,
-    text: Text = "",
+    text: Annotated[str, Form()] = "",
     use: Annotated[list[str] | None, Form()] = None,
 ) -> str:
     def work() -> str:
@@ -39,19 +48,11 @@ def what_if(
         moment = clip.analysis.moments[index]
         return render("analyse/why/comparison.html", moment=moment, changed=changed)
 
-    return in_turn(work)
-
-
-@router.post("/correct")
-def correct(
-    site: Site, job: OwnJob, index: MomentIndex, text: Text = "", speaker: Text = ""
-) -> Response:
-    site.follow_up.correct(job, index, text, speaker)
-    return Response()
+    return await on_model(request, work)
 
 
 @router.get("/inside")
-def inside(job: OwnJob, index: MomentIndex) -> str:
+async def inside(request: Request, job: OwnJob, index: MomentIndex) -> str:
     def work() -> str:
         from funny.media import prosody
         from funny.scoring import explain
@@ -68,4 +69,13 @@ def inside(job: OwnJob, index: MomentIndex) -> str:
             self_attention=why.attention(names, own),
         )
 
-    return in_turn(work)
+    return await on_model(request, work)
+
+
+def _can_rescore(clip: Clip) -> bool:
+    if not clip.tokens:  # A saved analysis need not wait for the import.
+        return False
+    import_in_turn("funny.scoring.explain")
+    from funny.scoring import explain
+
+    return explain.can_rescore(clip)

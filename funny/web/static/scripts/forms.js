@@ -4,30 +4,34 @@
 //   data-live         sends at every change
 //   data-download     saves the answer as a file
 //   data-changes-job  shows the open job afresh
-import { load } from "./content.js";
-import { $, showError } from "./dom.js";
+// An error appears beside the button or field that sent the form.
+import { fetchInto } from "./content.js";
+import { $ } from "./dom.js";
 import { refresh } from "./analyse/job.js";
 import { go } from "./navigation.js";
+import { attempt } from "./problems.js";
 import { request } from "./requests.js";
 
-async function submit(form, button) {
-  const fields = new FormData(form, button);
+function submit(form, button, control = button ?? form) {
   const tab = form.getAttribute("data-tab"); // A field named "dataset" hides form.dataset.
-  if (tab) return go([["tab", tab], ...[...fields].filter(([, value]) => value)]);
+  if (tab) return go([["tab", tab], ...[...new FormData(form, button)].filter(([, value]) => value)]);
+  return attempt(control, () => send(form, button));
+}
+
+async function send(form, button) {
   const address = button?.getAttribute("formaction") ?? form.getAttribute("action");
-  const target = form.dataset.into ? $(form.dataset.into) : form.querySelector("output");
-  const options = { method: "POST", body: fields };
-  const changesJob = "changesJob" in form.dataset || (button && "changesJob" in button.dataset);
-  if (!changesJob && !("download" in form.dataset)) return load(target, address, options);
-  target.replaceChildren();
-  target.setAttribute("aria-busy", true);
+  const into = form.getAttribute("data-into");
+  const target = into ? $(into) : form.querySelector("output");
+  const options = { method: "POST", body: new FormData(form, button) };
+  const changesJob = form.hasAttribute("data-changes-job") || button?.hasAttribute("data-changes-job");
+  if (!changesJob && !form.hasAttribute("data-download")) return fetchInto(target, address, options);
+  target?.setAttribute("aria-busy", true);
   try {
     const reply = await request(address, options);
     await (changesJob ? refresh() : download(reply));
-  } catch (error) {
-    showError(target, error);
+  } finally {
+    target?.removeAttribute("aria-busy");
   }
-  target.removeAttribute("aria-busy");
 }
 
 async function download(reply) {
@@ -42,15 +46,15 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   submit(event.target, event.submitter);
 });
-addEventListener("change", ({ target: { form, type } }) => {
-  if (!form?.matches("[data-tab], [data-live]") || type === "textarea") return;
-  submit(form);
+addEventListener("change", ({ target }) => {
+  if (!target.form?.matches("[data-tab], [data-live]") || target.type === "textarea") return;
+  submit(target.form, null, target);
 });
 let typing = null;
 addEventListener("input", ({ target }) => {
   if (!target.matches?.("[data-live] textarea")) return;
   clearTimeout(typing);
-  typing = setTimeout(() => submit(target.form), 250);
+  typing = setTimeout(() => target.isConnected && submit(target.form, null, target), 250);
 });
 
 addEventListener("click", ({ target }) => {

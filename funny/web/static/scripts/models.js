@@ -6,7 +6,7 @@ export async function watchModels() {
   if (status) {
     $("#models").className = status.error ? "alert" : "";
     $("#models").textContent = status.error ??
-      (status.loading ? `Loading ${status.loading}. The first start downloads about 900 MB.` : "");
+      (status.loading ? `Loading ${status.loading}.` : "");
   }
   if (!status?.ready) setTimeout(watchModels, 700);
 }

@@ -1,5 +1,6 @@
 // Tabs and links. The address says what is shown.
 import { $ } from "./dom.js";
+import { opened } from "./state.js";
 
 const lastAddress = {}; // by tab, so that each one is as it was left
 let openers = {}; // by tab, the function that shows it
@@ -28,10 +29,10 @@ async function route() {
     $(`#tab-${names[place]}`).hidden = names[place] !== tab;
   });
   for (const video of document.querySelectorAll("[hidden] video")) video.pause();
+  dispatchEvent(new Event("navigated"));
   const panel = $(`#tab-${tab}`), unchanged = lastAddress[tab] === location.search;
   lastAddress[tab] = location.search;
   await openers[tab]({ name: tab, query, panel, unchanged });
-  if (location.search.includes(`tab=${tab}`)) lastAddress[tab] = location.search;
   dispatchEvent(new Event("resize"));
   if (/^#\w+$/.test(location.hash)) $(location.hash)?.scrollIntoView();
 }
@@ -41,5 +42,7 @@ addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const { search, searchParams, hash } = new URL(link.href);
-  go((link.role === "tab" && lastAddress[searchParams.get("tab")]) || search, { hash });
+  const tab = searchParams.get("tab");
+  if (link.hasAttribute("data-follows-result")) go({ tab, ...opened.address });
+  else go((link.role === "tab" && lastAddress[tab]) || search, { hash });
 });

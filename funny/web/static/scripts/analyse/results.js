@@ -1,27 +1,44 @@
-// Puts a job's parts into their elements.
+// Puts the open result's parts into their elements.
 import { fill } from "../content.js";
-import { $ } from "../dom.js";
+import { $, $$ } from "../dom.js";
+import { clearProblems } from "../problems.js";
 import { job } from "./job.js";
-import { showLines } from "./lines.js";
+import { arrange, showLines } from "./lines.js";
 import { addCaptions } from "./player.js";
-import { select } from "./selection.js";
+import { chooseWhenShown, select } from "./selection.js";
 import { showTimeline } from "./timeline.js";
 
-export function show({ parts, version, finished, best }) {
-  const first = $("#results").hidden && parts.heading;
-  if (first) $("#results").hidden = false;
+// A result keeps its selection, its rows and whatever was typed, for when it is opened again.
+const untouched = () => ({ selected: null, chosen: false, time: 0, view: "order", search: "", items: [], tried: new Map() });
+
+export function clear() {
+  $("#results").hidden = $("#cancel").hidden = $("#rename").hidden = true;
+  $("#again").hidden = !job.inputs;
+  clearProblems($("#result"));
+  for (const part of $$("#result [data-part]")) fill(part, "");
+  if (!job.token) return;
+  Object.assign(job, untouched(), { ...job }, { shownVersion: -1, shown: {} });
+  $("#search").value = job.search;
+}
+
+export function show({ parts, version, finished, best, laughs, can_reword }) {
+  if (parts.timeline) $("#results").hidden = false;
   $("#cancel").hidden = finished;
+  $("#delete").hidden = !finished;
+  $("#transcript").classList.toggle("editable", finished);
+  Object.assign(job, { laughs, canReword: can_reword });
   for (const [id, html] of Object.entries(parts)) {
     if (job.shown[id] === html) continue; // Filling again would restart the player.
     job.shown[id] = html;
     if (id === "timeline") showTimeline(html);
-    else if (id === "transcript") showLines(html);
+    else if (id === "lines") showLines(html);
     else fill($(`#${id}`), html);
   }
-  if (first) $("#status").scrollIntoView();
-  if (version === job.version) return;
-  Object.assign(job, { version, finished });
+  if (version === job.shownVersion) return;
+  job.shownVersion = version;
+  arrange();
+  chooseWhenShown();
   const index = job.chosen ? job.selected : best;
-  if (index !== null) select(index);
+  if (job.items[index]) select(index);
   addCaptions();
 }

@@ -1,49 +1,39 @@
 // The selected moment, which the player, the timeline and the lines all follow.
-import { fill, load } from "../content.js";
-import { $, showError } from "../dom.js";
-import { request } from "../requests.js";
+import { load } from "../content.js";
+import { $, on } from "../dom.js";
 import { job } from "./job.js";
-import { lines } from "./lines.js";
+import { lineAt, lineOf, markSelected, reveal } from "./lines.js";
 import { video } from "./player.js";
 import { drawMarkers } from "./timeline.js";
+import { explainSelected } from "./why.js";
 
-export function choose(line, time = Number(line.dataset.start)) {
+// What the visitor does: the player goes there too. `index` is null until there are lines.
+export function choose(index, time = lineOf(index).start) {
   Object.assign(job, { chosen: true, time });
   if (video()) video().currentTime = time;
-  if (line) select(Number(line.dataset.moment));
+  if (index !== null) select(index, { byVisitor: true });
   drawMarkers();
 }
 
-export function select(index) {
-  const moved = index !== job.selected;
+// For a link to a line, which may come before the lines do.
+export function chooseWhenShown(index = job.wanted) {
+  job.wanted = job.items[index] ? null : index;
+  if (job.items[index]) choose(index);
+}
+
+export function select(index, { byVisitor = false } = {}) {
+  const moved = index !== job.selected || !job.shown.moment;
   job.selected = index;
-  // The list is one tab stop; the arrow keys move within it.
-  for (const row of document.querySelectorAll("[data-moment]")) {
-    const current = Number(row.dataset.moment) === index;
-    row.setAttribute("aria-current", current);
-    if (row.parentElement.id === "lines") row.tabIndex = current ? 0 : -1;
-  }
-  loadMoment();
-  loadWhy();
+  markSelected();
+  if (moved) reveal(index);
+  const content = `${index} ${Boolean(video())} ${lineOf(index).markup}`;
+  if (job.shown.moment !== content) load($("#moment"), `jobs/${job.token}/moments/${index}`);
+  job.shown.moment = content;
+  explainSelected({ byVisitor });
   drawMarkers();
-  const line = lines()[index], list = $("#lines");
-  const hidden = line && (line.offsetTop < list.scrollTop ||
-    line.offsetTop + line.offsetHeight > list.scrollTop + list.clientHeight);
-  if (moved && hidden) list.scrollTop = line.offsetTop - list.clientHeight / 3;
 }
 
-async function loadMoment() {
-  const mine = job, index = job.selected;
-  const details = await request(`jobs/${job.token}/moments/${index}`)
-    .then((reply) => reply.text()).catch((error) => error);
-  if (mine !== job || index !== job.selected || details === job.details) return;
-  job.details = details;
-  details instanceof Error ? showError($("#moment"), details) : fill($("#moment"), details);
-}
-
-function loadWhy() {
-  if (!$("#why-box").open || job.selected === null || job.why === job.selected) return;
-  job.why = job.selected;
-  load($("#why"), `jobs/${job.token}/moments/${job.selected}/why`);
-}
-addEventListener("toggle", ({ target }) => target.id === "why-box" && loadWhy(), true);
+on("click", "#result [data-seek]", ({ dataset }) => {
+  const time = Number(dataset.seek);
+  choose(lineAt(time, { laughFirst: "laugh" in dataset }), time);
+});

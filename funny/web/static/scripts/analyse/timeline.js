@@ -3,7 +3,7 @@ import { fill } from "../content.js";
 import { $ } from "../dom.js";
 import { draw } from "../plotting.js";
 import { job } from "./job.js";
-import { nearestLine } from "./lines.js";
+import { lineAt } from "./lines.js";
 import { video } from "./player.js";
 import { choose } from "./selection.js";
 
@@ -21,7 +21,7 @@ function plotArea() {
 // The chart is redrawn in place, which keeps its zoom.
 export async function showTimeline(html) {
   const fresh = Object.assign(document.createElement("div"), { innerHTML: html });
-  if (chart()) {
+  if (chart() && fresh.querySelector(".chart")) {
     const { dataset, style } = fresh.querySelector(".chart");
     $("#timeline .legend").replaceWith(fresh.querySelector(".legend"));
     chart().dataset.figure = dataset.figure;
@@ -47,9 +47,15 @@ function overlay(id, from, to) {
 export function drawMarkers() {
   if (!plotArea()) return;
   const time = video()?.currentTime ?? job.time;
-  const line = $('#lines [aria-current="true"]');
-  overlay("selection", Number(line?.dataset.start ?? -2), Number(line?.dataset.end ?? -1));
+  const line = job.spans?.[job.selected];
+  overlay("selection", line?.start ?? -2, line?.end ?? -1);
   overlay("playhead", time, time);
+}
+
+// `height` is a share of the plot's, from its bottom.
+function isInHeardLane(height) {
+  const axis = chart().data.find(({ name }) => name === "Heard laugh")?.yaxis;
+  return Boolean(axis) && height >= chart().layout[axis.replace("y", "yaxis")].domain[0];
 }
 
 // Plotly reports clicks on marks only, and a click anywhere on the chart should seek.
@@ -60,7 +66,9 @@ addEventListener("pointerdown", (event) => {
 addEventListener("pointerup", (event) => {
   if (pressed === null || Math.abs(event.clientX - pressed) > 5) return;
   const area = plotArea();
-  const x = event.clientX - chart().querySelector("svg").getBoundingClientRect().left - area.left;
+  if (!area) return;
+  const box = chart().querySelector("svg").getBoundingClientRect();
+  const x = event.clientX - box.left - area.left, height = 1 - (event.clientY - box.top - area.top) / area.height;
   const time = Math.max(0, area.toTime(Math.min(Math.max(x, 0), area.width)));
-  choose(nearestLine(time), time);
+  choose(lineAt(time, { laughFirst: isInHeardLane(height) }), time);
 }, true);
