@@ -1,8 +1,6 @@
-"""The detector's false marks, and its speed. A second argument is the folder of music."""
+"""What the detector marks in dialogue without an audience and in song, and its speed."""
 
-import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,39 +11,40 @@ from funny.core.figures import Cell, Table
 from funny.core.records import Request
 from funny.files.folders import recordings_in
 from funny.laughter import load_detector
-from funny.media.decoded_files import SAMPLE_RATE
+from funny.laughter.detector import Heard
+from funny.media.recording import Recording, temporary_workspace
 from funny.pipeline import analysing
-from funny.training.laughter.sounds import read_sounds
+
+SONG_MARGINS = (60, 15)  # seconds of talk before a song, at most, and of applause after it
+
+
+def hear(file: Path) -> tuple[Heard, float]:
+    """What is in the file, and how long it lasts."""
+    detector = load_detector()
+    with temporary_workspace() as workspace:
+        recording = Recording(Request(file), workspace)
+        curves = np.concatenate(list(detector.hear(recording)))
+    return detector.summarise(curves), recording.duration
 
 
 def marked_share(files: Sequence[Path]) -> float:
-    found = [analysing.find_laughs(Request(file)) for file in files]
-    marked = sum(laugh.end - laugh.start for analysis in found for laugh in analysis.laughs)
-    return marked / sum(analysis.duration for analysis in found)
+    found = [hear(file) for file in files]
+    marked = sum(intervals.total(heard.laughter) for heard, _ in found)
+    return marked / sum(duration for _, duration in found)
+
+
+def song(file: Path) -> dict[str, Cell]:
+    """Breaths and the piano's bars are no voice, so the share cannot reach one."""
+    heard, duration = hear(file)
+    start, end = SONG_MARGINS[0], duration - SONG_MARGINS[1]
+    voice = intervals.within(heard.speech, start, end)
+    share = intervals.total(voice) / (end - start)
+    return {"song": file.stem, "seconds": round(end - start), "voice": share, "pieces": len(voice)}
 
 
 def times_real_time(file: Path) -> float:
     duration = analysing.find_laughs(Request(file)).duration
     return duration / seconds(lambda: analysing.find_laughs(Request(file)), 3)
-
-
-def held_out(data: Path, music: Path) -> list[dict[str, Cell]]:
-    """The sounds of the validation mixtures, each alone."""
-    detector, pool = load_detector(), read_sounds(data, music)[1]
-    rows: list[dict[str, Cell]] = []
-    for role, name in (("crowd", "applause, boos and stings"), ("music", "music")):
-        lengths = [len(sound.samples) / SAMPLE_RATE for sound in pool[role]]
-        curves = (
-            detector.curves(partial(_between, sound.samples), 0, length)
-            for sound, length in zip(pool[role], lengths, strict=True)
-        )
-        marked = sum(intervals.total(detector.summarise(curve).laughter) for curve in curves)
-        rows.append({"sound": name, "marked": marked / sum(lengths)})
-    return rows
-
-
-def _between(samples: np.ndarray, start: float, end: float) -> np.ndarray:
-    return samples[max(0, round(start * SAMPLE_RATE)) : round(end * SAMPLE_RATE)]
 
 
 if __name__ == "__main__":
@@ -56,5 +55,5 @@ if __name__ == "__main__":
     ]
     print(Table("Speed", speeds).markdown(), end="\n\n", flush=True)
     house = marked_share(recordings_in(data / "sarcasm-clips" / "house"))
-    marks = held_out(data, Path(sys.argv[2]) if sys.argv[2:] else data / "music")
-    print(Table("Laugh-free sound", [{"sound": "dialogue", "marked": house}, *marks]).markdown())
+    print(Table("No audience", [{"sound": "dialogue", "marked": house}]).markdown(), end="\n\n")
+    print(Table("Singing", [song(file) for file in recordings_in(data / "lehrer")]).markdown())

@@ -13,6 +13,8 @@ from funny.runtime.whisper_encoder import STATE_RATE, SoundEncoder
 KIND = "funny-laughter"
 RATE = STATE_RATE // 2  # frames per second
 PIECE_SECONDS = 10  # what the network hears at once
+OUTPUTS = 3
+LAUGHTER, SPEECH, APPLAUSE = range(OUTPUTS)  # the columns of curves and labels
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class LaughterConfig:
     side_weight: float = 0  # how far stereo's second hearing may raise the first
     join_seconds: float = 0.1
     min_seconds: float = 0.4
+    peak_threshold: float = 0  # what a laugh must reach somewhere, however long it is
+    applause_threshold: float | None = None  # None where the network has no output for applause
+
+    @property
+    def outputs(self) -> int:
+        return APPLAUSE if self.applause_threshold is None else OUTPUTS
 
 
 def features(encoder: SoundEncoder, pieces: np.ndarray) -> Tensor:
@@ -37,7 +45,7 @@ def features(encoder: SoundEncoder, pieces: np.ndarray) -> Tensor:
 
 
 class Head(nn.Module):
-    """Logits for audience laughter and for speech in each frame: (batch, time, 2)."""
+    """Logits for audience laughter, speech and applause in each frame: (batch, time, outputs)."""
 
     def __init__(self, config: LaughterConfig) -> None:
         super().__init__()
@@ -53,7 +61,7 @@ class Head(nn.Module):
             )
             for dilation in (1, 2, 4, 8, 16)
         )
-        self.classify = nn.Linear(width, 2)
+        self.classify = nn.Linear(width, config.outputs)
 
     def forward(self, states: Tensor) -> Tensor:
         hidden = self.project(states).transpose(1, 2)

@@ -1,84 +1,172 @@
-"""Synthetic scenes with exact labels: speech, then a laugh or something like one, over a bed."""
+"""Mixtures with exact labels: a voice, then a laugh or something like one, over a bed of sound."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-import av
 import numpy as np
 from scipy import fft, ndimage, signal
 
-from funny.laughter.network import PIECE_SECONDS, RATE
+from funny.laughter.detector import without_centre
+from funny.laughter.network import APPLAUSE, LAUGHTER, OUTPUTS, PIECE_SECONDS, RATE, SPEECH
 from funny.media.decoded_files import SAMPLE_RATE
-from funny.media.levels import level_db
-from funny.training.laughter.sounds import FRAME, Pool, Sound
+from funny.training.laughter.effects import (
+    FRAME,
+    add,
+    at_speed,
+    faded,
+    smooth_level,
+    through_mp3,
+    unit,
+)
+from funny.training.laughter.sounds import Pool, Sound, sounding
 
 FRAMES = PIECE_SECONDS * RATE
-LEAD = 3 * RATE  # frames made before the scene starts, so that it can open in mid-laugh
+LEAD = 3 * RATE  # frames made before the mixture starts, so that it can open in mid-laugh
 AUDIBLE_DB = 22  # below its own peak, a laugh's tail stops counting
-MP3_DELAY = 1105  # samples
 MASKED_DB = 20  # below the other sounds, it cannot be heard
+UNKNOWN = np.nan  # a label that training leaves out
+SHOW_SHARE = 0.16  # of the training mixtures are pieces of a real show,
+DIALOGUE_SHARE = 0.1  # and these of comedy without an audience
+
+# A role that is drawn from several, in these shares of those that the pool has.
+KINDS: dict[str, dict[str, float]] = {
+    "speech": {"dialogue": 4, "reading": 1.5, "show speech": 5},
+    "audience": {"laughter": 1, "show laughter": 1.3},
+    "clapping": {"applause": 1, "show applause": 0.5},
+    "actor": {"solo": 1, "show noise": 0.15},
+    "tune": {"music": 3, "piano": 1},
+}
+DISTRACTORS = {
+    "crowd": 16,
+    "environment": 24,
+    "vocal": 14,
+    "actor": 18,
+    "tune": 18,
+    "noise": 4,
+    "babble": 6,
+}
+
+
+@dataclass(frozen=True)
+class Show:
+    """A real recording with labels that a model made."""
+
+    middle: np.ndarray
+    wide: np.ndarray  # the same with the voice turned down
+    labels: np.ndarray  # (frames, OUTPUTS), from 0 to 1
 
 
 class Mixer:
-    def __init__(self, pool: Pool, seed: int) -> None:
-        self.pool, self.rng = pool, np.random.default_rng(seed)
-        # Long files hold more material, but must not drown the variety of the short ones.
-        sizes = {role: np.sqrt([s.active.sum() for s in sounds]) for role, sounds in pool.items()}
-        self.weights = {role: size / size.sum() for role, size in sizes.items()}
+    def __init__(self, pool: Pool, seed: int, shows: Sequence[Show] = ()) -> None:
+        self.pool = {role: sounds for role, sounds in pool.items() if sounds}
+        self.shows, self.rng = shows, np.random.default_rng(seed)
+        self.weights = {}
+        for role, sounds in self.pool.items():
+            # Long files hold more material, but must not drown the variety of the short ones.
+            sizes = np.sqrt([sound.active.sum() for sound in sounds])
+            self.weights[role] = sizes / sizes.sum()
 
-    def scene(self) -> tuple[np.ndarray, np.ndarray]:
-        """Samples, and (frames, 2) labels for laughter and speech."""
-        voice, others, labels = self.tracks()
-        samples = self.recorded(voice + others)
-        if self.chance(0.15):  # The detector pads the first and last piece of a file with zeros.
-            first, stop = RATE * self.chance(0.6), self.frames(2, PIECE_SECONDS)
+    def mixture(self) -> tuple[np.ndarray, np.ndarray]:
+        """Samples to train on, and their (frames, OUTPUTS) labels."""
+        if self.shows and self.chance(SHOW_SHARE):
+            samples, labels = self.remixed_show()
+        elif self.chance(DIALOGUE_SHARE):
+            samples, labels = self.plain_dialogue()
+        else:
+            middle, side, labels = self.stereo_mixture()
+            samples = without_centre(middle, side) if self.chance(0.1) else middle
+        samples = self.recorded(samples)
+        if self.chance(0.18):  # The detector pads the first and last piece of a file with zeros.
+            first = RATE if self.chance(0.6) else 0
+            stop = self.frames(2, PIECE_SECONDS)
             samples[: first * FRAME] = samples[stop * FRAME :] = 0
-            labels[:first] = labels[stop:] = False
-        return samples, labels
+            labels[:first] = labels[stop:] = 0
+        return samples, labels.astype(np.float32)
 
-    def stereo_scene(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def remixed_show(self) -> tuple[np.ndarray, np.ndarray]:
+        """A piece of a real show, with its audience nearer or further."""
+        lengths = np.array([len(show.labels) for show in self.shows])
+        show = self.shows[self.rng.choice(len(lengths), p=lengths / lengths.sum())]
+        samples = show.middle + show.wide * self.rng.uniform(-0.4, 1)
+        return self.piece_of(samples, show.labels)
+
+    def plain_dialogue(self) -> tuple[np.ndarray, np.ndarray]:
+        """Comedy as it was made, with its own giggles, shouts and music, and no audience."""
+        sound = self.pick("dialogue")
+        labels = np.zeros((len(sound.active), OUTPUTS), np.float32)
+        labels[sounding(sound.samples), SPEECH] = UNKNOWN  # Silero misses shouts and songs.
+        labels[sound.active, SPEECH] = 1
+        return self.piece_of(sound.samples, labels)
+
+    def piece_of(self, samples: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        speed = self.rng.choice([1, 1, 40 / 44, 40 / 36])
+        first = self.rng.integers(max(1, len(labels) - FRAMES))
+        frames = (first + np.arange(round(FRAMES * speed) + 2)) % len(labels)
+        piece = at_speed(samples.reshape(-1, FRAME)[frames].ravel(), speed)[: FRAMES * FRAME]
+        piece = unit(self.coloured(self.reverberant(piece, 0.15, 0.25), 3))
+        if self.chance(0.3):
+            piece += self.bed(FRAMES) * self.gain(-12, -4)
+        return piece, labels[frames[((np.arange(FRAMES) + 0.5) * speed).astype(int)]]
+
+    def stereo_mixture(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The middle, the side and the labels. Of the voice, only a little echo is off centre."""
         voice, others, labels = self.tracks()
         echo = self.reverberant(voice, 1, 1) * self.gain(-35, -12)
-        return self.recorded(voice + others), echo + others * self.gain(-15, -2), labels
+        return voice + others, echo + others * self.gain(-15, -2), labels
 
     def tracks(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The voice, everything else, and the labels."""
         length = LEAD + FRAMES
-        voice, laughter, other = np.zeros((3, length * FRAME), np.float32)
-        labels = np.zeros((length, 2), bool)
-        talking, laugh_share = (
-            self.chance(0.88),
-            self.rng.choice([0, 0.5, 0.8], p=[0.25, 0.4, 0.35]),
-        )
-        speaker, now = self.pick("speech"), 0
+        tracks = np.zeros((OUTPUTS, length * FRAME), np.float32)
+        other = np.zeros(length * FRAME, np.float32)
+        labels = np.zeros((length, OUTPUTS), bool)
+
+        def place(output: int, sound: Sound, start: int, gain: float) -> int:
+            add(tracks[output], sound.samples * gain, start * FRAME)
+            add(labels[:, output], sound.active, start)
+            return len(sound.active)
+
+        talking = self.chance(0.9)
+        role = "song" if talking and self.chance(0.09) else "speech"
+        laugh_share = self.rng.choice([0, 0.5, 0.8], p=[0.25, 0.4, 0.35])
         patient = self.chance(0.6) or not talking  # Otherwise the speaker talks over the laughs.
+        speaker, now = self.pick(role), 0
         while now < length:
             if talking:
-                speaker = self.pick("speech") if self.chance(0.3) else speaker
-                words = self.utterance(speaker)
-                _add(voice, words.samples * self.gain(-5, 3), now * FRAME)
-                labels[now : now + len(words.active), 1] |= words.active[: length - now]
-                now += len(words.active)
+                speaker = self.pick(role) if self.chance(0.3) else speaker
+                now += place(SPEECH, self.utterance(speaker), now, self.gain(-5, 3))
+            if role == "song" and self.chance(0.6):
+                continue
             if self.chance(laugh_share):
                 early = self.frames(0, 1.2) if self.chance(0.25) else -self.frames(-0.1, 0.5)
-                start, laugh = max(0, now - early), self.laugh()
-                _add(laughter, laugh * self.gain(-22, 5), start * FRAME)
-                level = _smooth_level(laugh)
-                audible = (level > level.max() - AUDIBLE_DB)[: max(0, length - start)]
-                labels[start : start + len(audible), 0] |= audible
+                start, lasts = max(0, now - early), 0
+                response = self.one_of({"laugh": 0.78, "applause": 0.13, "both": 0.09})
+                gain = self.gain(-22, 5) if response == "laugh" else self.gain(-15, 5)
+                if response != "applause":
+                    lasts = place(LAUGHTER, self.laugh(), start, gain)
+                if response != "laugh":
+                    delay = int(lasts * self.rng.uniform(0, 0.7))
+                    gain *= self.gain(-6, 2)
+                    clapping = place(APPLAUSE, self.applause(), start + delay, gain)
+                    lasts = max(lasts, delay + clapping)
                 waited = self.rng.uniform(0.4, 1.15) if patient else self.rng.uniform(0, 0.6)
-                now = max(now, start + int(len(level) * waited))
-            elif self.chance(0.5 if talking else 0.9):
+                now = max(now, start + int(lasts * waited))
+            elif self.chance(0.55 if talking else 0.9):
                 sound = self.distractor()
-                _add(other, sound * self.gain(-18, 5), now * FRAME)
+                add(other, sound * self.gain(-18, 5), now * FRAME)
                 now += int(len(sound) // FRAME * self.rng.uniform(0.3, 1.1)) + 1
             else:
                 now += self.frames(0.1, 1.5)
-        voice = self.coloured(self.reverberant(voice, 0.4, 0.25), 3)
-        other = self.coloured(other + self.bed(length), 3)
-        labels[:, 0] &= _smooth_level(laughter) > _smooth_level(voice + other) - MASKED_DB
-        labels[:, 0] = ndimage.binary_closing(labels[:, 0], np.ones(7, bool)) | labels[:, 0]
-        return voice[LEAD * FRAME :], (other + laughter)[LEAD * FRAME :], labels[LEAD:]
+        if role == "song":
+            tune = self.excerpt(self.one_of({"music": 1, "piano": 1}), length)
+            other += np.resize(tune, len(other)) * self.gain(-14, 2)
+        voice = self.coloured(self.reverberant(tracks[SPEECH], 0.4, 0.3), 3)
+        others = self.coloured(other + self.bed(length), 3) + tracks[LAUGHTER] + tracks[APPLAUSE]
+        for output in (LAUGHTER, APPLAUSE):
+            rest = smooth_level(voice + others - tracks[output])
+            heard = labels[:, output] & (smooth_level(tracks[output]) > rest - MASKED_DB)
+            labels[:, output] = ndimage.binary_closing(heard, np.ones(7, bool)) | heard
+        return voice[LEAD * FRAME :], others[LEAD * FRAME :], labels[LEAD:]
 
     def utterance(self, speaker: Sound) -> Sound:
         """A stretch of speech from one pause to another, where the file has pauses."""
@@ -89,40 +177,51 @@ class Mixer:
         stop = int(min(pauses[(pauses > stop) & (pauses < stop + 2 * RATE)], default=stop))
         stop += self.frames(0.05, 0.5)
         speed = self.rng.choice([1, 1, 0.9, 1.1, 1.25])
-        samples = _at_speed(speaker.samples[first * FRAME : stop * FRAME], speed)
+        samples = at_speed(speaker.samples[first * FRAME : stop * FRAME], speed)
         source = (np.arange(len(samples) // FRAME) * speed).astype(int)
-        return Sound(_faded(_unit(samples), 0.01, 0.03), speaker.active[first:stop][source])
+        return Sound(faded(unit(samples), 0.01, 0.03), speaker.active[first:stop][source])
 
-    def laugh(self) -> np.ndarray:
+    def laugh(self) -> Sound:
         length = self.frames(0.6, 3) if self.chance(0.8) else self.frames(3, 8)
-        if self.chance(0.12):  # a small audience
-            voices = [self.excerpt("solo", length) for _ in range(self.rng.integers(4, 10))]
-            sound = self.reverberant(self.layered(voices), 1, 1)
-        else:
-            crowds = [self.excerpt("laughter", length) for _ in range(self.rng.choice([1, 1, 2]))]
-            if self.chance(0.1):  # with applause or cheers
-                crowds.append(self.excerpt("crowd", len(crowds[0]) // FRAME) * 0.4)
-            sound = self.reverberant(self.layered(crowds), 0.4, 1)
+        if self.chance(0.1):  # a small audience
+            voices = [self.excerpt("solo", length) for _ in range(self.rng.integers(6, 14))]
+            return self.swell(self.reverberant(self.layered(voices), 1, 1))
+        crowds = [self.excerpt("audience", length) for _ in range(self.rng.choice([1, 1, 2]))]
+        if self.chance(0.15):  # with a gasp, or one laugh that stands out
+            role = self.one_of({"crowd": 1, "solo": 2})
+            crowds.append(self.excerpt(role, len(crowds[0]) // FRAME) * 0.4)
+        return self.swell(self.reverberant(self.layered(crowds), 0.4, 1))
+
+    def applause(self) -> Sound:
+        length = self.frames(1.5, 7)
+        layers = [self.excerpt("clapping", length) for _ in range(self.rng.choice([1, 2]))]
+        if self.chance(0.35):  # with shouts
+            shouts = self.excerpt(self.one_of({"crowd": 1, "vocal": 1}), len(layers[0]) // FRAME)
+            layers.append(self.reverberant(shouts, 1, 1) * self.gain(-14, -3))
+        return self.swell(self.reverberant(self.layered(layers), 0.75, 1.5))
+
+    def swell(self, sound: np.ndarray) -> Sound:
+        """A crowd's sound as it rises and dies away, with the frames in which it counts."""
         seconds = len(sound) / SAMPLE_RATE
-        sound = _faded(sound, self.rng.uniform(0.03, 0.3), seconds * self.rng.uniform(0.1, 0.7))
-        return _unit(self.coloured(sound, 5))
+        sound = faded(sound, self.rng.uniform(0.03, 0.3), seconds * self.rng.uniform(0.1, 0.7))
+        sound = unit(self.coloured(sound, 5))
+        level = smooth_level(sound)
+        return Sound(sound, level > level.max() - AUDIBLE_DB)
 
     def distractor(self) -> np.ndarray:
-        roles = ["crowd", "environment", "vocal", "music", "noise", "babble"]
-        role = self.rng.choice(roles, p=[0.28, 0.27, 0.15, 0.2, 0.04, 0.06])
-        length = self.frames(0.6, 6)
+        role, length = self.one_of(DISTRACTORS), self.frames(0.6, 6)
         if role == "babble":
-            sound = self.layered([self.excerpt("speech", length) for _ in range(8)])
+            layers = [self.excerpt("speech", length) for _ in range(8)]
         else:
-            sound = self.layered([self.excerpt(role, length) for _ in range(1 + self.chance(0.25))])
-        sound = _faded(self.reverberant(sound, 0.4, 1), 0.05, self.rng.uniform(0.05, 1))
-        return _unit(self.coloured(sound, 5))
+            layers = [self.excerpt(role, length) for _ in range(2 if self.chance(0.25) else 1)]
+        room = self.reverberant(self.layered(layers), 0.4, 0.5 if role == "actor" else 1)
+        return unit(self.coloured(faded(room, 0.05, self.rng.uniform(0.05, 1)), 5))
 
     def bed(self, length: int) -> np.ndarray:
         hiss = self.coloured(self.rng.standard_normal(length * FRAME, np.float32), 10)
-        bed = _unit(hiss) * self.gain(-65, -22)
+        bed = unit(hiss) * self.gain(-65, -22)
         if self.chance(0.4):
-            role = self.rng.choice(["music", "music", "noise", "environment"])
+            role = self.one_of({"tune": 2, "noise": 1, "environment": 1})
             bed += np.resize(self.excerpt(role, length), len(bed)) * self.gain(-32, -8)
         return bed
 
@@ -136,19 +235,19 @@ class Mixer:
         if self.chance(0.15):
             sound = np.tanh(sound / self.rng.uniform(1, 4))
         sound = sound.astype(np.float32)
-        return _through_mp3(sound, self.rng.choice([16, 24, 32])) if self.chance(0.15) else sound
+        return through_mp3(sound, self.rng.choice([16, 24, 32])) if self.chance(0.15) else sound
 
     def excerpt(self, role: str, length: int) -> np.ndarray:
         sound = self.pick(role)
         active = np.flatnonzero(sound.active)
         first = self.rng.choice(active[active <= max(active[0], active[-1] - length)])
         samples = sound.samples[first * FRAME : min(first + length, active[-1] + 5) * FRAME]
-        return _unit(_at_speed(samples, self.rng.uniform(0.85, 1.18)))
+        return unit(at_speed(samples, self.rng.uniform(0.85, 1.18)))
 
     def layered(self, sounds: list[np.ndarray]) -> np.ndarray:
         mix = np.zeros(max(map(len, sounds)), np.float32)
         for number, sound in enumerate(sounds):
-            _add(mix, sound * self.gain(-6, 0), self.frames(0, 0.3) * FRAME if number else 0)
+            add(mix, sound * self.gain(-6, 0), self.frames(0, 0.3) * FRAME if number else 0)
         return mix
 
     def reverberant(self, sound: np.ndarray, chance: float, wettest: float) -> np.ndarray:
@@ -168,7 +267,13 @@ class Mixer:
         return fft.irfft(fft.rfft(sound, size) * curve, size)[: len(sound)]
 
     def pick(self, role: str) -> Sound:
+        if role in KINDS:
+            role = self.one_of({k: share for k, share in KINDS[role].items() if k in self.pool})
         return self.pool[role][self.rng.choice(len(self.pool[role]), p=self.weights[role])]
+
+    def one_of(self, shares: Mapping[str, float]) -> str:
+        weights = np.array(list(shares.values()))
+        return str(self.rng.choice(list(shares), p=weights / weights.sum()))
 
     def chance(self, probability: float) -> bool:
         return bool(self.rng.random() < probability)
@@ -178,41 +283,3 @@ class Mixer:
 
     def gain(self, low_db: float, high_db: float) -> float:
         return float(10 ** (self.rng.uniform(low_db, high_db) / 20))
-
-
-def _add(track: np.ndarray, sound: np.ndarray, offset: int) -> None:
-    target = track[offset : offset + len(sound)]
-    target += sound[: len(target)]
-
-
-def _unit(sound: np.ndarray) -> np.ndarray:
-    return sound / (float(np.sqrt(np.mean(sound**2))) + 1e-6)
-
-
-def _at_speed(sound: np.ndarray, speed: float) -> np.ndarray:
-    up = round(40 / speed)
-    return sound if up == 40 else signal.resample_poly(sound, up, 40)[: int(len(sound) / speed)]
-
-
-def _faded(sound: np.ndarray, rise: float, fall: float) -> np.ndarray:
-    time = np.arange(len(sound), dtype=np.float32) / SAMPLE_RATE
-    return sound * np.minimum(1, time / float(rise)) * np.minimum(1, time[::-1] / float(fall))
-
-
-def _through_mp3(sound: np.ndarray, kilobits: int) -> np.ndarray:
-    encoder: Any = av.CodecContext.create("libmp3lame", "w")
-    encoder.sample_rate, encoder.layout, encoder.format = SAMPLE_RATE, "mono", "fltp"
-    encoder.bit_rate = int(kilobits) * 1000
-    frame = av.AudioFrame.from_ndarray(0.05 * _unit(sound)[None], "fltp", "mono")
-    frame.sample_rate = SAMPLE_RATE
-    decoder: Any = av.CodecContext.create("mp3float", "r")
-    packets = [*encoder.encode(frame), *encoder.encode(None)]
-    blocks = [
-        f.to_ndarray()[0] for packet in packets for f in decoder.decode(av.Packet(bytes(packet)))
-    ]
-    return np.concatenate(blocks)[MP3_DELAY : MP3_DELAY + len(sound)]
-
-
-def _smooth_level(sound: np.ndarray) -> np.ndarray:
-    power = ndimage.uniform_filter1d(10 ** (level_db(sound, RATE) / 10), 5)
-    return 10 * np.log10(np.maximum(power, 1e-10))

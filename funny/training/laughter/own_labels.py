@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch.nn import functional
 
 from funny.core import intervals
 from funny.core.errors import BadInput
@@ -19,12 +18,14 @@ from funny.core.records import Request
 from funny.corpora.audacity import read_labels
 from funny.files.folders import beside, recordings_in
 from funny.laughter.detector import MARGIN_SECONDS, STEP_SECONDS, Detector, cut_pieces, laugh_spans
-from funny.laughter.network import PIECE_SECONDS, RATE, Head, features
+from funny.laughter.network import LAUGHTER, PIECE_SECONDS, RATE, Head, features
 from funny.media.recording import Recording, temporary_workspace
 from funny.pipeline import analysing
 from funny.runtime import hub
 from funny.training import metrics, model_cards
-from funny.training.laughter.fit import BATCH, THRESHOLDS, Scenes, fit_head
+from funny.training.laughter.card import write_card
+from funny.training.laughter.fit import BATCH, Example, fit_head, loss
+from funny.training.laughter.validation import THRESHOLDS
 from funny.training.loop import Best
 from funny.training.splits import split_groups
 
@@ -65,28 +66,29 @@ def train_on_labels(
     )
     detector = Detector.load(start)
     before = counts(test, find(detector, test))
-    scenes, held_out = _scenes(detector, training), _scenes(detector, validation)
-    device = detector.encoder.device
+    examples, held_out = _examples(detector, training), _examples(detector, validation)
     if from_scratch:
         torch.manual_seed(seed)
-        detector.head = Head(detector.config).to(device)
+        detector.head = Head(detector.config).to(detector.encoder.device)
 
     def validation_loss() -> float:
-        states, labels = held_out
-        logits = torch.cat(
-            [detector.head(part.float().to(device)).cpu() for part in states.split(BATCH)]
-        )
-        return float(functional.binary_cross_entropy_with_logits(logits, labels))
+        batches = (held_out[first : first + BATCH] for first in range(0, len(held_out), BATCH))
+        return sum(float(loss(detector.head, batch)) * len(batch) for batch in batches)
 
-    per_epoch = math.ceil(len(scenes[0]) / BATCH)
+    per_epoch = math.ceil(len(examples) / BATCH)
     epochs = max(MIN_EPOCHS, STEPS // per_epoch)
     best = Best(detector.head, validation_loss, every=epochs * per_epoch // 20)
-    fit_head(detector.head, scenes, epochs, 2e-3 if from_scratch else 3e-4, seed, best.check)
+    fit_head(detector.head, examples, epochs, 2e-3 if from_scratch else 3e-4, seed, best.check)
     best.restore()
     curves = [_curve(detector, item.file) for item in validation]
-    nearest_first = sorted(THRESHOLDS, key=lambda value: abs(value - detector.config.threshold))
+    config = detector.config
+    nearest_first = sorted(THRESHOLDS, key=lambda value: abs(value - config.threshold))
     detector.config = max(
-        (replace(detector.config, threshold=threshold) for threshold in nearest_first),
+        (
+            replace(config, threshold=threshold, peak_threshold=peak)
+            for threshold in nearest_first
+            for peak in (config.peak_threshold, 0)
+        ),
         key=lambda c: metrics.f1(counts(validation, [laugh_spans(x, c) for x in curves])[0]),
     )
     rows = {"starting": before, "new": counts(test, find(detector, test))}
@@ -94,7 +96,7 @@ def train_on_labels(
     figures = table(f"Unseen recordings: {names}", "detector", rows)
     detector.save(output)
     origin = model_cards.provenance(folder, start, seed, from_scratch=from_scratch)
-    model_cards.write_laughter(output, detector.config, [figures], origin)
+    write_card(output, detector.config, [figures], origin)
     return figures
 
 
@@ -153,13 +155,13 @@ def table(title: str, heading: str, counted: Mapping[str, np.ndarray]) -> Table:
 def _curve(detector: Detector, file: Path) -> np.ndarray:
     with temporary_workspace() as workspace:
         recording = _sound(Recording(Request(file), workspace), file)
-        return np.concatenate(list(detector.hear(recording)))[:, 0]
+        return np.concatenate(list(detector.hear(recording)))[:, LAUGHTER]
 
 
 @torch.no_grad()
-def _scenes(detector: Detector, labelled: Sequence[LabelledRecording]) -> Scenes:
-    """The labels say nothing of speech, so the starting detector's own verdict is the target."""
-    states, labels = [], []
+def _examples(detector: Detector, labelled: Sequence[LabelledRecording]) -> list[Example]:
+    """The labels say nothing of speech or applause, so there the starting detector is copied."""
+    examples = []
     for item in track(labelled, "Encoding"):
         with temporary_workspace() as workspace:
             recording = _sound(Recording(Request(item.file), workspace), item.file)
@@ -173,12 +175,11 @@ def _scenes(detector: Detector, labelled: Sequence[LabelledRecording]) -> Scenes
                     (a - step + MARGIN_SECONDS, b - step + MARGIN_SECONDS) for a, b in item.laughs
                 ]
                 label = detector.head(piece.float())[0].sigmoid().cpu()
-                label[:, 0] = torch.from_numpy(
+                label[:, LAUGHTER] = torch.from_numpy(
                     intervals.to_mask(shifted, RATE, PIECE_SECONDS * RATE)
                 )
-                states.append(piece[0].cpu().bfloat16())
-                labels.append(label)
-    return torch.stack(states), torch.stack(labels)
+                examples.append((piece[0].cpu().bfloat16(), label))
+    return examples
 
 
 def _sound(recording: Recording, file: Path) -> Recording:
