@@ -1,6 +1,8 @@
-"""Importing the sitcom corpus, and querying it at its own size and at ten times that."""
+"""Query a library that holds every dataset, each line with a score. The aim is under 100 ms."""
 
 import os
+import statistics
+import time
 from collections.abc import Callable
 from functools import partial
 from tempfile import TemporaryDirectory
@@ -13,37 +15,49 @@ from funny.library.filters import Filter
 from funny.library.reader import Library
 from funny.runtime.downloads import checkpoint_key
 
+DATASETS = ("lehrer", "white-house", "sitcom-corpus", "meld", "mustard")
+REPEATS = 7
 VIEWS = {
     "no filter": Filter(),
     "filter": Filter(series="Friends", speaker="Joey", label="laugh", min_score=50),
-    "search": Filter(search="sandwich"),
+    "search for a rare word": Filter(search="sandwich"),
+    "search for “hat”": Filter(search="hat"),
+    "search for “the”": Filter(search="the"),
+    "search for a phrase": Filter(search="thank you"),
+    "clips": Filter(gallery=True),
     "sort by score": Filter(sort="score", descending=True),
     "sort by text": Filter(sort="text"),
 }
 
 
-def explore(library: Library, chosen: Filter) -> object:
-    return [query(library, chosen) for query in (browse.count, browse.choices, browse.page)]
+def queries(library: Library) -> dict[str, Callable[[], object]]:
+    work: dict[str, Callable[[], object]] = {}
+    for name, chosen in VIEWS.items():
+        work[f"{name}: counts"] = partial(browse.count, library, chosen)
+        work[f"{name}: rows"] = partial(browse.page, library, chosen)
+    work["the filters' choices"] = partial(browse.choices, library, Filter())
+    line_id = browse.page(library, Filter(dataset="white-house"))[0]["line_id"]
+    work["opening a row"] = partial(browse.episode_of, library, line_id)
+    work["a round of the game"] = partial(browse.quiz_line, library, 1)
+    for dataset in ("sitcom-corpus", "white-house"):
+        work[f"ranking {dataset}"] = partial(characters.rank, library, Filter(dataset=dataset))
+    return work
 
 
-def timings(library: Library) -> dict[str, Cell]:
-    work: dict[str, Callable[[], object]] = {
-        n: partial(explore, library, f) for n, f in VIEWS.items()
-    }
-    work["ranking"] = partial(characters.rank, library, Filter(dataset="sitcom-corpus"))
-    lines = browse.count(library, Filter()).lines
-    return {"lines": lines} | {name: round(1000 * seconds(run, 7)) for name, run in work.items()}
+def timing(name: str, work: Callable[[], object]) -> dict[str, Cell]:
+    """The processor's time is summed over the cores, and says more on a busy machine."""
+    walls, used = [], []
+    for _ in range(REPEATS):
+        start = time.process_time()
+        walls.append(seconds(work))
+        used.append(time.process_time() - start)
+    wall, cpu = (round(1000 * statistics.median(times)) for times in (walls, used))
+    return {"query": name, "ms": wall, "processor ms": cpu}
 
 
-def multiply(times: int) -> None:
-    """With a made-up score for every line, since the queries must pay for the join."""
+def make_up_scores() -> None:
+    """For every line, since the queries must pay for the join."""
     with snapshots.writing() as connection:
-        for table, ids in (("episodes", ""), ("lines", ", line_id + (n << 56) AS line_id")):
-            connection.execute(
-                f"""INSERT INTO {table}
-                SELECT * EXCLUDE (n) REPLACE (episode_id + (n << 40) AS episode_id{ids})
-                FROM {table}, range(1, {times}) AS copies(n)"""
-            )
         connection.execute("DELETE FROM scores")
         connection.execute(
             "INSERT INTO scores SELECT ?, line_id, random(), 1, 0, 0, 1, false FROM lines",
@@ -52,15 +66,15 @@ def multiply(times: int) -> None:
 
 
 if __name__ == "__main__":
-    corpus = data_folder() / "sitcom-corpus"
+    data = data_folder()
     with TemporaryDirectory() as scratch:
         os.environ["FUNNY_DATA_DIR"] = scratch
-        first_start = seconds(importers.ensure)
-        importers.remove("seinfeld")
-        importing = seconds(partial(importers.add, "sitcom-corpus", corpus))
-        rows = []
-        for times in (1, 10):
-            multiply(times)
-            rows.append(timings(Library()))
-    note = f"The first start takes {first_start:.1f} s, and the import {importing:.1f} s."
-    print(Table("Milliseconds for counts, choices and a page of rows", rows, [note]).markdown())
+        took = {"the first start": seconds(importers.ensure)}
+        took |= {name: seconds(partial(importers.add, name, data / name)) for name in DATASETS}
+        make_up_scores()
+        library = Library()
+        took["opening a changed library"] = seconds(library.definitions)
+        rows = [timing(name, work) for name, work in queries(library).items()]
+        lines = sum(dataset["lines"] for dataset in library.datasets())
+    note = "Seconds for " + ", ".join(f"{name}: {spent:.1f}" for name, spent in took.items()) + "."
+    print(Table(f"Median time of a query over {lines:,} lines", rows, [note]).markdown())

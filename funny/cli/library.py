@@ -63,12 +63,67 @@ def add(
 
 
 @datasets.command()
-def remove(name: Name) -> None:
-    """Remove a dataset, with its scores and its previews."""
-    from funny.library import importers
+def episodes(name: Name, as_json: AsJson = False) -> None:
+    """Show a dataset's episodes."""
+    from funny.cli import output
+    from funny.library import own_episodes
+    from funny.library.reader import Library
 
-    importers.remove(name)
-    print(f"Removed {name}.")
+    rows = own_episodes.listed(Library(), name.casefold())
+    if as_json:
+        for row in rows:
+            output.print_json(row)
+        return
+    cells = [[row["name"], row["title"], f"{row['lines']:,}"] for row in rows]
+    output.print_rows(("Episode", "Title", "Lines"), cells)
+
+
+@datasets.command()
+def remove(
+    name: Name,
+    episode: Annotated[
+        str | None, typer.Option(help="Only this one, such as 1x03; `episodes` names them.")
+    ] = None,
+) -> None:
+    """Remove a dataset or one of its episodes, with the scores and the previews."""
+    from funny.library import importers, own_episodes
+    from funny.library.reader import Library
+
+    if episode is None:
+        importers.remove(name)
+        print(f"Removed {name}.")
+    else:
+        print(f"Removed {own_episodes.remove(Library(), name.casefold(), episode)} from {name}.")
+
+
+@datasets.command()
+def rename_speaker(name: Name, old: str, new: str) -> None:
+    """Rename a speaker in all of your own episodes of a show, or make two speakers one."""
+    from funny.library import own_episodes
+    from funny.library.reader import Library
+
+    lines = own_episodes.rename(Library(), name.casefold(), old, new)
+    print(f"Renamed {old} in {lines:,} lines.")
+
+
+@datasets.command()
+def ship_scores(
+    most: Annotated[
+        int | None, typer.Option("--episodes", min=1, help="Stop after so many.")
+    ] = None,
+    file: Annotated[Path | None, typer.Option("--to", help="The bundled file by default.")] = None,
+) -> None:
+    """For developers: work out the scores of Seinfeld that come with the app."""
+    from funny.core.progress import counter
+    from funny.library import shipped_scores, views
+    from funny.library.reader import Library
+
+    file, library = file or views.SHIPPED_SCORES, Library()
+    missing = shipped_scores.missing(library, file)
+    with counter("Scoring", len(chosen := missing[:most])) as bar:
+        for _ in shipped_scores.extend(library, file, chosen):
+            bar.update(1)
+    print(f"Episodes added to {file}: {len(chosen)}. Still missing: {len(missing) - len(chosen)}.")
 
 
 @datasets.command()
@@ -138,7 +193,7 @@ def characters(
         return
     rows = [
         [
-            one.name,
+            f"{one.name} (guest)" if one.guest else one.name,
             one.show,
             f"{one.lines:,}",
             f"{one.value:.3f}",

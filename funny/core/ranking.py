@@ -1,5 +1,6 @@
 """Who is funniest: characters by laugh seconds per line, or by their share of laughs."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +10,9 @@ import numpy as np
 from funny.core.intervals import Span
 from funny.core.records import Analysis
 
-ROUNDS = 1000
-MIN_EPISODES = 5  # with fewer, lines are drawn instead
+Z = 1.96  # for 95%
+MIN_EPISODES = 5  # With fewer in all, lines stand for episodes; a character in fewer is a guest.
+TRUSTED_GROUPS = 10  # With fewer, a character's own spread between episodes says little.
 MIN_LINES = 3
 MIN_SHARE = 0.01  # of all lines, for a character to be ranked unless a minimum is given
 BY_SECONDS, BY_RATE = "laugh seconds per line", "share of lines that get a laugh"
@@ -26,6 +28,7 @@ class Tally:
     lines: Sequence[int]
     laughs: Sequence[int]
     seconds: Sequence[float]
+    squares: float = 0  # the sum of each line's squared seconds
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Character:
     interval: Span
     seconds_per_line: float | None  # None where the labels give no lengths
     seconds_interval: Span | None
+    guest: bool = False
 
     @property
     def value(self) -> float:
@@ -52,13 +56,14 @@ class Ranking:
     characters: Sequence[Character]  # best first
     measure: str
     min_lines: int
-    drawn: str  # what the bootstrap resamples
+    drawn: str  # what counts as independent: "episodes" or "lines"
     too_close: bool
+    why_empty: str | None = None  # where it is not for too few lines
 
     @property
     def verdict(self) -> str:
         if not self.characters:
-            return f"No character has {self.min_lines:,} labelled lines or more."
+            return self.why_empty or f"No character has {self.min_lines:,} labelled lines or more."
         first = self.characters[0]
         if len(self.characters) == 1:
             return f"Only {first.name} has {self.min_lines:,} lines or more."
@@ -68,17 +73,20 @@ class Ranking:
             if self.too_close
             else f"By {self.measure}, {first.name} is the funniest."
         )
-        other = max(self.characters, key=lambda character: character.laugh_rate)
-        if other.laugh_rate > first.laugh_rate:
+        other = max(self.characters, key=lambda one: (not one.guest, one.laugh_rate))
+        if self.measure == BY_SECONDS and other.laugh_rate > first.laugh_rate:
             verdict += f" By {BY_RATE}, {other.name} leads."
         return verdict
 
     @property
     def method(self) -> str:
-        return (
-            f"Characters with {self.min_lines:,} lines or more. "
-            f"Intervals are 95%, by bootstrap over {self.drawn}."
-        )
+        method = f"Characters with {self.min_lines:,} lines or more. Intervals are 95%"
+        if self.drawn == "episodes":
+            method += ", and allow for good and bad episodes"
+        method += ". A figure that rests on few lines counts for less in the order."
+        if any(character.guest for character in self.characters):
+            method += f" Guests, who are in fewer than {MIN_EPISODES} episodes, come last."
+        return method
 
     def most_spoken(self, count: int) -> list[Character]:
         return sorted(self.characters, key=lambda character: -character.lines)[:count]
@@ -93,33 +101,31 @@ def rank(tallies: Sequence[Tally], *, has_lengths: bool, min_lines: int, drawn: 
     measure = BY_SECONDS if has_lengths else BY_RATE
     if not tallies:
         return Ranking([], measure, min_lines, drawn, too_close=False)
-    groups = np.unique(np.concatenate([tally.groups for tally in tallies]))
-    sums = np.zeros((3, len(tallies), len(groups)), np.float32)
-    for row, tally in enumerate(tallies):
-        sums[:, row, groups.searchsorted(tally.groups)] = tally.lines, tally.laughs, tally.seconds
-    # Poisson weights, which are drawn far faster than an exact resampling and come to the same.
-    weights = _poisson_weights(len(groups))
-    lines, *laughter = sums @ weights
-    totals = sums.sum(2, dtype=float)
-    means = totals[1:] / totals[0]
-    draws = np.where(lines > 0, np.array(laughter) / np.maximum(lines, 1), means[..., None])
-    bounds = np.moveaxis(np.percentile(draws, [2.5, 97.5], axis=2), 0, -1).astype(float).round(4)
+    by_episode = drawn == "episodes"
+    likeness = _likeness(tallies) if by_episode else 0.0
+    rates = [_rate(tally, likeness) for tally in tallies]
+    length = sum(sum(t.seconds) for t in tallies) / max(1, sum(sum(t.laughs) for t in tallies))
+    seconds = [_seconds(tally, rate, length) for tally, rate in zip(tallies, rates, strict=True)]
     characters = [
         Character(
             tally.name,
             tally.show,
-            int(totals[0, row]),
-            round(float(means[0, row]), 4),
-            tuple(bounds[0, row].tolist()),
-            round(float(means[1, row]), 4) if has_lengths else None,
-            tuple(bounds[1, row].tolist()) if has_lengths else None,
+            int(sum(tally.lines)),
+            round(rate.mean, 4),
+            _rounded(rate.interval),
+            round(second.mean, 4) if has_lengths else None,
+            _rounded(second.interval) if has_lengths else None,
+            guest=by_episode and len(tally.groups) < MIN_EPISODES,
         )
-        for row, tally in enumerate(tallies)
+        for tally, rate, second in zip(tallies, rates, seconds, strict=True)
     ]
-    order = sorted(range(len(tallies)), key=lambda r: (-characters[r].value, characters[r].name))
-    first, second = draws[int(has_lengths), [order[0], order[min(1, len(order) - 1)]]]
-    too_close = bool(np.mean(first <= second) > 0.025)
-    return Ranking([characters[row] for row in order], measure, min_lines, drawn, too_close)
+    estimates = seconds if has_lengths else rates
+    likely = _shrunk(estimates, [character.lines for character in characters])
+    order = sorted(
+        range(len(tallies)), key=lambda n: (characters[n].guest, -likely[n], characters[n].name)
+    )
+    too_close = len(order) < 2 or not _is_ahead(estimates[order[0]], estimates[order[1]])
+    return Ranking([characters[n] for n in order], measure, min_lines, drawn, too_close)
 
 
 def of_clip(analysis: Analysis) -> Ranking | None:
@@ -131,12 +137,88 @@ def of_clip(analysis: Analysis) -> Ranking | None:
     tallies = []
     for name, rows in lines.items():
         places, seconds = zip(*rows, strict=True)
-        tallies.append(Tally(name, "", places, [1] * len(rows), [s > 0 for s in seconds], seconds))
+        laughs, squares = [s > 0 for s in seconds], sum(s * s for s in seconds)
+        tallies.append(Tally(name, "", places, [1] * len(rows), laughs, seconds, squares))
     least = default_min_lines(len(analysis.moments))
     return rank(tallies, has_lengths=True, min_lines=least, drawn="lines") if tallies else None
 
 
-def _poisson_weights(groups: int) -> np.ndarray:
-    rng = np.random.default_rng(0)
-    table = rng.poisson(1, 2**16).astype(np.float32)
-    return table[rng.integers(2**16, size=(groups, ROUNDS), dtype=np.uint16)]
+@dataclass(frozen=True)
+class _Estimate:
+    mean: float
+    interval: Span
+    worth: float  # the number of independent lines that would tell as much
+
+    @property
+    def variance(self) -> float:
+        return ((self.interval[1] - self.interval[0]) / (2 * Z)) ** 2
+
+
+def _likeness(tallies: Sequence[Tally]) -> float:
+    """The correlation between two lines of a character in one episode, over the whole cast."""
+    excess = pairs = 0.0
+    for tally in tallies:
+        lines, laughs = np.array(tally.lines, float), np.array(tally.laughs, float)
+        rate = laughs.sum() / lines.sum()
+        if len(lines) >= MIN_EPISODES:
+            excess += ((laughs - rate * lines) ** 2).sum() - rate * (1 - rate) * lines.sum()
+            pairs += rate * (1 - rate) * (lines * (lines - 1)).sum()
+    return min(1, max(0, excess / pairs)) if pairs else 0
+
+
+def _rate(tally: Tally, likeness: float) -> _Estimate:
+    """Wilson's interval, for as many independent lines as these are worth."""
+    lines = np.array(tally.lines, float)
+    total = float(lines.sum())
+    rate = float(sum(tally.laughs)) / total
+    worth = total / (1 + (float(lines @ lines) / total - 1) * likeness)
+    if own := _own_variance(tally.laughs, tally.lines):
+        worth = min(total, rate * (1 - rate) / own)
+    middle = (rate + Z**2 / (2 * worth)) / (1 + Z**2 / worth)
+    half = Z * math.sqrt(rate * (1 - rate) / worth + (Z / (2 * worth)) ** 2) / (1 + Z**2 / worth)
+    return _Estimate(rate, (max(0, middle - half), min(1, middle + half)), worth)
+
+
+def _seconds(tally: Tally, rate: _Estimate, usual_length: float) -> _Estimate:
+    """No narrower than if every laugh had one length, which leaves only the rate in doubt."""
+    total = float(sum(tally.lines))
+    mean = float(sum(tally.seconds)) / total
+    length = mean / rate.mean if rate.mean else usual_length
+    by_lines = (tally.squares / total - mean**2) / rate.worth
+    half = Z * math.sqrt(max(by_lines, _own_variance(tally.seconds, tally.lines)))
+    low, high = (length * end for end in rate.interval)
+    return _Estimate(mean, (max(0, min(low, mean - half)), max(high, mean + half)), rate.worth)
+
+
+def _own_variance(sums: Sequence[float], lines: Sequence[int]) -> float:
+    """Of a mean per line, from how the groups differ; 0 if they are too few to tell."""
+    if (groups := len(lines)) < TRUSTED_GROUPS:
+        return 0
+    values, counts = np.array(sums, float), np.array(lines, float)
+    residuals = values - counts * values.sum() / counts.sum()
+    return float(residuals @ residuals / counts.sum() ** 2 * groups / (groups - 1))
+
+
+def _shrunk(estimates: Sequence[_Estimate], lines: Sequence[int]) -> list[float]:
+    """What to order by: each mean drawn towards the cast's by as much as it is in doubt
+    (empirical Bayes), less one standard deviation of the doubt that is left.
+    """
+    means = np.array([estimate.mean for estimate in estimates])
+    usual = float(np.average(means, weights=lines))
+    spread = float(np.average((means - usual) ** 2, weights=lines))
+    if not spread:
+        return means.tolist()
+    variances = np.array([estimate.variance for estimate in estimates])
+    trust = spread / (spread + variances)
+    return (usual + trust * (means - usual) - np.sqrt(trust * variances)).tolist()
+
+
+def _is_ahead(first: _Estimate, second: _Estimate) -> bool:
+    """Whether the 95% interval of the difference lies above 0, by Newcombe's method."""
+    doubt = math.hypot(first.mean - first.interval[0], second.interval[1] - second.mean)
+    return first.mean - second.mean > doubt
+
+
+def _rounded(interval: Span) -> Span:
+    """Outwards, so that it is never the narrower for it."""
+    return math.floor(interval[0] * 10**4) / 10**4, math.ceil(interval[1] * 10**4) / 10**4

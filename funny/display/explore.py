@@ -6,7 +6,6 @@ from typing import Any
 
 from funny.display import charts, timeline
 from funny.display.charts import COLOURS, Figure
-from funny.display.shapes import FRAMES_SHOWN
 
 LAUGH_HEIGHT = -0.35  # Laughs hang below the scores.
 KINDS = {
@@ -31,12 +30,6 @@ def episode_title(row: Row) -> str:
     if row["episode"] is None:
         return row["title"] or row["name"]
     return f"{row['series']} {row['season']}x{row['episode']:02}"
-
-
-def frame_seconds(line: Row) -> range:
-    """The last seconds of a line, or the first of a clip whose lines have no times."""
-    last = int(line["end_seconds"] or FRAMES_SHOWN - 1)
-    return range(max(0, last + 1 - FRAMES_SHOWN), last + 1)
 
 
 def is_timed(lines: Sequence[Row]) -> bool:

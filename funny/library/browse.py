@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,20 +10,22 @@ from typing import Any
 from funny.core.errors import BadInput
 from funny.files.formulas import FORMULA
 from funny.library.filters import Filter
-from funny.library.reader import Library, Row, literal
+from funny.library.reader import Library, Row
+from funny.library.snapshots import literal
 from funny.library.writer import LINES_PER_EPISODE
 
 PAGE = 25
+GALLERY_PAGE = 12
 BINS = 10
 NEIGHBOURS = 4
 MAX_CHOICES = 150
 SCOPE = ("dataset", "series", "season", "episode")  # Each narrows the choices for the next.
 # The sample is synthetic, so it never counts towards an accuracy.
-JUDGED = "(NOT trained_on AND laughed IS NOT NULL AND dataset <> 'sample')"
+JUDGED = "(NOT (trained_on OR validation) AND laughed IS NOT NULL AND dataset <> 'sample')"
 EXPORTED = (
     "dataset, series, season, episode, start_seconds, end_seconds, speaker, text, laughed, "
     "laugh_seconds, sarcastic, label_origin, score, expected_seconds, audio_share, vision_share, "
-    "text_share, trained_on, episode_id, line_id"
+    "text_share, trained_on, episode_id, line_id, episode_name, episode_title, validation"
 )
 
 
@@ -30,6 +33,8 @@ EXPORTED = (
 class Counts:
     lines: int = 0
     shown: int = 0
+    per_page: int = PAGE
+    unsearched: int = 0  # lines that fit the other filters, but whose words are hidden
     by_label: Counter[bool | None] = field(default_factory=Counter)  # of laughter
     by_score: Counter[tuple[int, bool | None]] = field(default_factory=Counter)  # bin, label
     by_season: Counter[tuple[int, bool | None]] = field(default_factory=Counter)
@@ -41,7 +46,7 @@ class Counts:
 
     @property
     def pages(self) -> int:
-        return math.ceil(self.shown / PAGE)
+        return math.ceil(self.shown / self.per_page)
 
     @property
     def scored(self) -> int:
@@ -89,7 +94,11 @@ class OpenedLine:
 
 def count(library: Library, chosen: Filter) -> Counts:
     where, values = chosen.where(library.threshold)
-    counts = Counts()
+    counts = Counts(per_page=_per_page(chosen))
+    if chosen.search and library.public:
+        others, given = chosen.model_copy(update={"search": None}).where(library.threshold)
+        query = f"SELECT count(*) AS n FROM lines WHERE NOT shown AND {others}"
+        counts.unsearched = library.rows(query, given)[0]["n"]
     for group in library.rows(
         f"""SELECT shown, laughed, season,
             CASE WHEN score >= 1 THEN {BINS - 1} ELSE floor(score * {BINS})::INT END AS bin,
@@ -116,10 +125,10 @@ def page(library: Library, chosen: Filter) -> list[Row]:
     where, values = chosen.where(library.threshold)
     ids = library.rows(
         f"SELECT line_id FROM lines WHERE shown AND {where} ORDER BY {chosen.order} "
-        f"LIMIT {PAGE} OFFSET {(chosen.page - 1) * PAGE}",
+        f"LIMIT {_per_page(chosen)} OFFSET {(chosen.page - 1) * _per_page(chosen)}",
         values,
     )
-    return _lines(library, [row["line_id"] for row in ids])
+    return lines_by_id(library, [row["line_id"] for row in ids])
 
 
 def choices(library: Library, chosen: Filter) -> dict[str, list[Any]]:
@@ -144,7 +153,11 @@ def episode_of(library: Library, line_id: int) -> OpenedLine:
     if place >= len(lines):
         raise BadInput("That line is not in the library, or may not be shown here.")
     laughs = library.rows("FROM laughs WHERE episode_id = ? ORDER BY start_seconds", [number])
-    episode = library.rows("FROM episodes WHERE episode_id = ?", [number])[0]
+    (episode,) = library.rows(
+        """SELECT episodes.*, datasets.title AS dataset_title, licence
+        FROM episodes JOIN datasets ON dataset = datasets.name WHERE episode_id = ?""",
+        [number],
+    )
     return OpenedLine(episode, lines, laughs, place)
 
 
@@ -154,37 +167,52 @@ def media_name(library: Library, episode_id: int) -> str | None:
     return rows[0]["media"] if rows else None
 
 
-def quiz_line(library: Library, seed: int) -> int | None:
-    """A line that the model was not trained on; as likely one with a laugh as one without."""
-    rows = library.rows(
-        f"""SELECT line_id FROM lines
-        WHERE shown AND laughed = ? AND length(text) >= 25 AND line_id % {LINES_PER_EPISODE} > 0
-        ORDER BY coalesce({JUDGED}, false) DESC, dataset = 'sample' DESC, hash(line_id, ?)
-        LIMIT 1""",
-        [bool(seed % 2), seed],
-    )
-    return rows[0]["line_id"] if rows else None
+def quiz_line(library: Library, seed: int, played: Collection[int] = ()) -> int | None:
+    """A line that is not among those `played`; as likely one with a laugh as one without.
+
+    Real lines with a clip come first, then other real ones, and of each those that are unseen.
+    """
+    for kind in ("has_media AND dataset <> 'sample'", JUDGED, "dataset <> 'sample'", "true"):
+        rows = library.rows(
+            f"""SELECT line_id FROM lines
+            WHERE {kind} AND shown AND laughed = ? AND line_id % {LINES_PER_EPISODE} > 0
+                AND strlen(text) BETWEEN 25 AND 300 AND (has_media OR NOT repeated)
+                AND line_id NOT IN (SELECT unnest(?::BIGINT[]))
+            ORDER BY coalesce({JUDGED}, false) DESC, hash(line_id, ?) LIMIT 1""",
+            [bool(seed % 2), list(played), seed],
+        )
+        if rows:
+            return rows[0]["line_id"]
+    return None
 
 
 def export(library: Library, chosen: Filter, file: Path) -> None:
     """As Parquet, or as CSV in which no cell starts a formula; by the file's ending."""
     where, values = chosen.where(library.threshold)
-    query = f"SELECT {EXPORTED} FROM lines WHERE shown AND {where} ORDER BY {chosen.order}"
+    query = f"""SELECT {EXPORTED} FROM lines JOIN (
+            SELECT episode_id, name AS episode_name, title AS episode_title FROM episodes
+        ) USING (episode_id) WHERE shown AND {where} ORDER BY {chosen.order}"""
     if file.suffix == ".csv":
         safe = ", ".join(
             f"regexp_replace({column}, {literal(FORMULA)}, '''\\0') AS {column}"
-            for column in ("dataset", "series", "speaker", "text")
+            for column in ("dataset", "series", "speaker", "text", "episode_name", "episode_title")
         )
         query = f"SELECT * REPLACE ({safe}) FROM ({query})"
     with library.cursor() as cursor:
         cursor.execute(f"COPY ({query}) TO {literal(str(file))}", values)
 
 
-def _lines(library: Library, ids: list[int]) -> list[Row]:
+def lines_by_id(library: Library, ids: Sequence[int]) -> list[Row]:
+    """Those that may be shown, in this order, with their episodes' names and titles."""
     if not ids:
         return []
     rows = library.rows(
-        f"""SELECT lines.*, name, title FROM lines JOIN episodes USING (episode_id)
-        WHERE line_id IN ({", ".join(map(str, ids))})"""
+        """SELECT lines.*, name, title, media FROM lines JOIN episodes USING (episode_id)
+        WHERE shown AND line_id IN (SELECT unnest(?::BIGINT[]))""",
+        [list(ids)],  # As a join, which unlike a plain list spares DuckDB reading every text.
     )
     return sorted(rows, key=lambda row: ids.index(row["line_id"]))
+
+
+def _per_page(chosen: Filter) -> int:
+    return GALLERY_PAGE if chosen.gallery else PAGE

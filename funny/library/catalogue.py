@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from funny.core.errors import BadInput
 from funny.core.sample import DATASETS
 
+OWN_SOURCE = "The operator's own episodes"  # marks a dataset that `funny index` made
+
 
 @dataclass(frozen=True)
 class Card:
@@ -31,7 +33,7 @@ def own_card(show: str) -> Card:
     return Card(
         name=f"my-{name}" if name in catalogue() else name,
         title=show,
-        source="The operator's own episodes",
+        source=OWN_SOURCE,
         licence="Unknown",
         public=False,
         label="laugh",

@@ -1,13 +1,15 @@
 """The queries of the Characters tab and of `funny characters`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from funny.core import ranking
 from funny.core.errors import BadInput
 from funny.core.ranking import Character, Ranking, Tally
+from funny.library import people
 from funny.library.filters import Filter
 from funny.library.reader import Library, Row
+from funny.library.snapshots import literal
 
 BEST_LINES = 5
 MAX_RANKED = 200
@@ -22,14 +24,16 @@ class Offer:
     datasets: list[str]
     shows: list[str]
     seasons: list[int]
+    shown: bool  # whether the dataset's words may be shown
 
 
 def offer(library: Library, asked: Filter) -> Offer | None:
     """None if no dataset has laughs."""
     known = library.rows(
-        """SELECT dataset, series, list(DISTINCT season) AS seasons
+        """SELECT dataset, series, shown, list(DISTINCT season) AS seasons
         FROM episodes JOIN datasets ON dataset = datasets.name WHERE label = 'laugh'
-        GROUP BY ALL ORDER BY count(*) DESC, dataset, series"""
+        GROUP BY dataset, series, shown
+        ORDER BY shown DESC, dataset = 'seinfeld' DESC, count(*) DESC, dataset, series"""
     )
     if not known:
         return None
@@ -40,7 +44,8 @@ def offer(library: Library, asked: Filter) -> Offer | None:
     seasons = sorted({s for show in shows if series in (None, show) for s in shows[show]} - {None})
     season = asked.season if asked.season in seasons else None
     scope = Filter(dataset=dataset, series=series, season=season)
-    return Offer(scope, datasets, list(shows), seasons)
+    shown = next(row["shown"] for row in known if row["dataset"] == dataset)
+    return Offer(scope, datasets, list(shows), seasons, shown)
 
 
 def resolve(library: Library, name: str, show: str | None, season: int | None) -> Filter:
@@ -71,29 +76,40 @@ def rank(library: Library, scope: Filter, min_lines: int | None = None) -> Ranki
     )
     least = min_lines or ranking.default_min_lines(whole["lines"])
     by_episode = whole["episodes"] >= ranking.MIN_EPISODES
+    nobody = ", ".join(map(literal, ("", *people.NOT_A_PERSON.get(scope.dataset or "", ()))))
     rows = library.rows(
         f"""SELECT speaker AS name, series AS "show", list(unit) AS groups, list(n) AS lines,
-            list(laughs) AS laughs, list(seconds) AS seconds
+            list(laughs) AS laughs, list(seconds) AS seconds, sum(squares) AS squares
         FROM (
-            SELECT series, speaker, {"episode_id" if by_episode else "line_id"} AS unit,
+            SELECT {_show(scope)} AS series, speaker,
+                {"episode_id" if by_episode else "line_id"} AS unit,
                 count(*) AS n, count_if(laughed)::INT AS laughs,
-                coalesce(sum(laugh_seconds), 0) AS seconds
+                coalesce(sum(laugh_seconds), 0) AS seconds,
+                coalesce(sum(laugh_seconds * laugh_seconds), 0) AS squares
             FROM lines WHERE {where} GROUP BY ALL
-        ) GROUP BY ALL HAVING sum(n) >= ? ORDER BY sum(n) DESC, name LIMIT {MAX_RANKED}""",
+        ) WHERE speaker NOT IN ({nobody})
+        GROUP BY ALL HAVING sum(n) >= ? ORDER BY sum(n) DESC, name LIMIT {MAX_RANKED}""",
         [*values, least],
     )
-    return ranking.rank(
+    ranked = ranking.rank(
         [Tally(**row) for row in rows],
         has_lengths=whole["timed"] == whole["lines"] > 0,
         min_lines=least,
         drawn="episodes" if by_episode else "lines",
     )
+    return ranked if whole["lines"] else replace(ranked, why_empty=_why_empty(library, scope))
+
+
+def lines_by(scope: Filter, character: Character) -> Filter:
+    show = scope.series if scope.dataset in people.ONE_CAST else character.show
+    return scope.model_copy(update={"series": show, "speaker": character.name})
 
 
 def trends(library: Library, scope: Filter, cast: Sequence[Character]) -> list[Row]:
     where, values = _labelled(scope.model_copy(update={"season": None}))
     return library.rows(
-        f"""SELECT series, speaker, season, avg(laughed::INT) AS rate, avg(laugh_seconds) AS seconds
+        f"""SELECT {_show(scope)} AS series, speaker, season, avg(laughed::INT) AS rate,
+            avg(laugh_seconds) AS seconds
         FROM lines WHERE {where} AND season IS NOT NULL AND speaker IN (SELECT unnest(?))
         GROUP BY ALL HAVING count(*) >= {MIN_SEASON_LINES} ORDER BY season""",
         [*values, [character.name for character in cast]],
@@ -107,23 +123,48 @@ def set_ups(library: Library, scope: Filter, cast: Sequence[Character]) -> list[
     return library.rows(
         f"""SELECT set_up_by, speaker, count(*) AS lines, count_if(laughed) AS laughs FROM lines
         WHERE {where} AND speaker IN (SELECT unnest(?)) AND set_up_by IN (SELECT unnest(?))
+            AND speaker <> set_up_by
         GROUP BY ALL ORDER BY laughs DESC, set_up_by, speaker""",
         [*values, names, names],
     )
 
 
 def best_lines(library: Library, scope: Filter, character: Character) -> list[Row]:
-    """The longest laughs; without lengths, the laughed lines that the model scores highest."""
-    where, values = _labelled(
-        scope.model_copy(update={"series": character.show, "speaker": character.name})
-    )
+    """The longest laughs; without lengths, the laughed lines that the model scores highest.
+
+    Lines that are not scored yet fill the list, starting with those long enough to stand alone.
+    """
+    where, values = _labelled(lines_by(scope, character))
     return library.rows(
         f"""SELECT line_id, text, laugh_seconds, score FROM lines
-        WHERE {where} AND shown AND laughed AND coalesce(laugh_seconds, score) IS NOT NULL
-        ORDER BY laugh_seconds DESC NULLS LAST, score DESC NULLS LAST, line_id
+        WHERE {where} AND shown AND laughed
+        ORDER BY laugh_seconds DESC NULLS LAST, score DESC NULLS LAST,
+            strlen(text) BETWEEN 50 AND 140 DESC, hash(line_id)
         LIMIT {BEST_LINES}""",
         values,
     )
+
+
+def _show(scope: Filter) -> str:
+    """An expression for the show that, with a name, makes a character."""
+    if scope.dataset in people.ONE_CAST:
+        return literal(scope.series or scope.dataset or "")
+    return "series"
+
+
+def _why_empty(library: Library, scope: Filter) -> str:
+    where, values = scope.where(0)
+    (found,) = library.rows(
+        f"SELECT count(*) AS lines, count(speaker) AS named FROM lines WHERE {where}", values
+    )
+    if not found["lines"]:
+        return f"There are no lines {scope.words}."
+    if not found["named"]:
+        return (
+            "No line has a named speaker, so nobody can be ranked. Index the episodes again with "
+            "a script beside each, or open a line on the Explore tab and name the speakers."
+        )
+    return "No audience was heard where the speakers are named, so nobody can be ranked."
 
 
 def _labelled(scope: Filter) -> tuple[str, list[object]]:

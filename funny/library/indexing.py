@@ -1,27 +1,34 @@
 """`funny index`: analyse a folder of episodes into the library, here or on a Dask cluster."""
 
+import hashlib
 import logging
+import shutil
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 
-from funny.core.credit import owners
 from funny.core.errors import BadInput, FunnyError, ModelUnavailable
 from funny.core.progress import track
-from funny.core.records import Analysis, Request
-from funny.corpora.episodes import Cue, Episode, episode_name, parse_name
+from funny.core.records import Request
+from funny.corpora.episodes import Episode
+from funny.files.atomic import whole_folder
 from funny.files.folders import beside, recordings_in
-from funny.library import snapshots, writer
-from funny.library.catalogue import Card, own_card
-from funny.library.reader import Library
-from funny.library.scoring import was_trained_on
-from funny.media.decoded_files import PREVIEW
-from funny.media.recording import list_tracks, temporary_workspace
+from funny.library import analysed, snapshots, writer
+from funny.library.analysed import Result
+from funny.library.catalogue import OWN_SOURCE, Card, own_card
+from funny.library.episode_names import episode_at
+from funny.library.fingerprints import Fingerprint
+from funny.library.reader import Library, Row
+from funny.media.recording import list_tracks
 from funny.pipeline import saved
 from funny.text import inputs
 
 CONNECT_SECONDS = 10
+SAVE_EVERY_SECONDS = 1800  # Saving copies the library, so results wait on disk in between.
+TRAINED_ON = "trained-on"  # an empty file, beside a waiting result
 
 log = logging.getLogger(__name__)
 
@@ -29,17 +36,8 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Task:
     request: Request
-    name: str
+    episode: Episode  # without its cues
     fingerprint: str
-
-
-@dataclass(frozen=True)
-class Result:
-    """All that a worker gives back; it never touches the library."""
-
-    analysis: Analysis
-    files: dict[str, bytes]
-    trained_on: bool
 
 
 @dataclass
@@ -51,66 +49,117 @@ class Outcome:
 
 
 def index(folder: Path, show: str, scheduler: str | None = None) -> Outcome:
-    card, tasks = own_card(show := " ".join(show.split())), _tasks(folder, show)
+    if not folder.is_dir():
+        raise BadInput(f"{folder} is not a folder.")
+    snapshots.check_writable()
+    card = _card(library := Library(), " ".join(show.split()))
+    outcome = Outcome(card.name)
+    tasks, moved = _plan(library, card, folder.resolve(), outcome)
     _warn_without_speakers(tasks)
-    stored = Library().rows(
-        "SELECT fingerprint FROM stored.episodes WHERE dataset = ?", [card.name]
-    )
-    done = {row["fingerprint"] for row in stored}
-    todo = [task for task in tasks if task.fingerprint not in done]
-    outcome = Outcome(card.name, skipped=len(tasks) - len(todo))
+    ready = [task for task in tasks if _waiting(card, task).exists()]  # from a run that was killed
+    todo = [task for task in tasks if task not in ready]
+    outcome.indexed, due = len(ready), time.monotonic() + SAVE_EVERY_SECONDS
     results = _on_cluster(todo, scheduler) if scheduler else ((t, analyse(t)) for t in todo)
-    for _, (task, result) in zip(track(todo, "Indexing"), results, strict=True):
-        if isinstance(result, str):
-            outcome.failed[str(task.request.file)] = result
-            log.warning("Skipped %s. %s", task.request.file, result)
-        else:
-            _put(card, task, result)
+    try:
+        for _, (task, result) in zip(track(todo, "Indexing"), results, strict=True):
+            if isinstance(result, str):
+                _fail(outcome, task.request.file, result)
+                continue
+            _set_aside(_waiting(card, task), result)
+            ready.append(task)
             outcome.indexed += 1
+            if time.monotonic() > due:
+                _save(card, ready, moved)
+                ready, moved, due = [], {}, time.monotonic() + SAVE_EVERY_SECONDS
+    finally:
+        _save(card, ready, moved)
     return outcome
 
 
 def analyse(task: Task) -> Result | str:
     """What a worker does. A bad file gives its message; a missing model stops everything."""
-    from funny.pipeline import analysing
-    from funny.scoring import load_scorer
-
     try:
-        with temporary_workspace(preview=True) as workspace:
-            clip = analysing.analyze_in(workspace, task.request)
-            analysis, folder = replace(clip.analysis, file=task.name), workspace.folder / "clip"
-            saved.save_clip(replace(clip, analysis=analysis), folder)
-            files = {PREVIEW: b""} | {file.name: file.read_bytes() for file in folder.iterdir()}
+        return analysed.analyse(task.request, task.episode, task.episode.name)
     except ModelUnavailable:
         raise
     except (FunnyError, OSError) as error:
         return str(error)
-    texts = [moment.text for moment in analysis.moments]
-    return Result(analysis, files, was_trained_on(load_scorer().seen, task.name, texts))
 
 
-def _tasks(folder: Path, show: str) -> list[Task]:
-    if not folder.is_dir():
-        raise BadInput(f"{folder} is not a folder.")
-    tasks: dict[str, Task] = {}
-    for file in recordings_in(folder.resolve()):
-        place = file.relative_to(folder.resolve()).with_suffix("").as_posix()
-        parts = parse_name(file.stem) or parse_name(place.replace("/", " "))
-        name = episode_name(show, *parts[1:3]) if parts else place
-        if name in tasks:  # two parts of one episode, or two copies
-            name = f"{name} ({place}{file.suffix})"
-        request = Request(
-            file, beside(file, inputs.SUBTITLE_ENDINGS), beside(file, inputs.SCRIPT_ENDINGS)
-        )
-        stats = [f.stat() for f in (file, request.subtitles, request.script) if f]
-        fingerprint = repr([name, *((stat.st_size, int(stat.st_mtime)) for stat in stats)])
-        tasks[name] = Task(request, name, fingerprint)
-    if not tasks:
+def _card(library: Library, show: str) -> Card:
+    """A show keeps the dataset and the spelling that it was first indexed with."""
+    card = own_card(show)
+    for known in library.rows("FROM datasets WHERE source = ?", [OWN_SOURCE]):
+        if own_card(known["title"]).name == card.name:
+            return replace(card, name=known["name"], title=known["title"])
+    return card
+
+
+def _plan(
+    library: Library, card: Card, folder: Path, outcome: Outcome
+) -> tuple[list[Task], dict[int, Episode]]:
+    """What to analyse, and by their ids the episodes whose files now give another number."""
+    if not (files := recordings_in(folder)):
         raise BadInput(f"{folder} holds no video or audio files.")
-    return list(tasks.values())
+    stored = library.rows("FROM stored.episodes WHERE dataset = ?", [card.name])
+    taken = {row["name"].casefold() for row in stored}
+    recordings: dict[str, list[tuple[Request, Episode, Fingerprint]]] = {}  # with their copies
+    for file in files:
+        texts = beside(file, inputs.SUBTITLE_ENDINGS), beside(file, inputs.SCRIPT_ENDINGS)
+        try:
+            mark = Fingerprint.of(request := Request(file, *texts))
+        except OSError as error:
+            _fail(outcome, file, str(error))
+            continue
+        found = request, episode_at(file, folder, card.title), mark
+        recordings.setdefault(mark.keys[0], []).append(found)
+    tasks, moved = [], {}
+    for copies in recordings.values():
+        request, episode, mark = max(copies, key=lambda c: (len(c[2].keys), bool(c[1].number)))
+        outcome.skipped += len(copies) - 1
+        known = next(
+            (e for e in stored if mark.has_recording_of(e["fingerprint"], episode.name)), None
+        )
+        if not known:
+            tasks.append(Task(request, _under_free_name(episode, taken, request), mark.text))
+            continue
+        if _is_renumbered(known, episode):
+            episode = moved[known["episode_id"]] = _under_free_name(episode, taken, request)
+        else:
+            place = {"season": known["season"], "number": known["episode"]}
+            episode = replace(episode, name=known["name"], title=known["title"], **place)
+        if mark.has_new_texts(known["fingerprint"]):
+            tasks.append(Task(request, episode, mark.text))
+        else:
+            outcome.skipped += 1
+    return tasks, moved
+
+
+def _is_renumbered(known: Row, episode: Episode) -> bool:
+    place = episode.season, episode.number
+    return episode.number is not None and place != (known["season"], known["episode"])
+
+
+def _under_free_name(episode: Episode, taken: set[str], request: Request) -> Episode:
+    """A different recording never replaces one of the same name. The name is added to `taken`."""
+    names = (episode.name if n == 1 else f"{episode.name} ({n})" for n in count(1))
+    name = next(name for name in names if name.casefold() not in taken)
+    if name != episode.name:
+        log.warning(
+            "Another recording is called %s, so %s is %s.", episode.name, request.file, name
+        )
+    taken.add(name.casefold())
+    return replace(episode, name=name)
+
+
+def _fail(outcome: Outcome, file: Path, reason: str) -> None:
+    outcome.failed[str(file)] = reason
+    log.warning("Skipped %s. %s", file, reason)
 
 
 def _warn_without_speakers(tasks: Sequence[Task]) -> None:
+    if not tasks:
+        return
     for task in tasks:
         with suppress(FunnyError, OSError):
             texts = inputs.read_texts(task.request)
@@ -122,7 +171,8 @@ def _warn_without_speakers(tasks: Sequence[Task]) -> None:
             unless = " unless the embedded subtitles have speaker tags"
     log.warning(
         "Nothing beside the episodes names the speakers, so there will be no character "
-        "statistics%s. Put a script beside each one, as NAME.txt or NAME.html.",
+        "statistics%s. Put a script beside each one, as NAME.txt or NAME.html, or name them "
+        "afterwards on the Explore tab.",
         unless,
     )
 
@@ -148,30 +198,35 @@ def _on_cluster(tasks: Sequence[Task], scheduler: str) -> Iterator[tuple[Task, R
             yield futures[future], result
 
 
-def _put(card: Card, task: Task, result: Result) -> None:
-    analysis = result.analysis
-    spoken = [moment for moment in analysis.moments if moment.speech]
-    cues = tuple(
-        Cue(m.text, bool(m.heard_laugh_seconds), m.heard_laugh_seconds, m.speaker, m.start, m.end)
-        for m in spoken
-    )
-    places = owners([(moment.start, moment.window_end) for moment in spoken], analysis.laughs)
-    _, season, number, _ = parse_name(task.name) or ("", None, None, "")
-    title = (parse_name(task.request.file.stem) or (task.request.file.stem,))[-1]
-    entry = writer.Entry(
-        Episode(card.title, task.name, "test", cues, season, number, title),
-        origin="detected",
-        labelled=bool(analysis.laughs),
-        laughs=[(x.start, x.end, n) for x, n in zip(analysis.laughs, places, strict=True)],
-        files=result.files,
-        fingerprint=task.fingerprint,
-    )
+def _waiting(card: Card, task: Task) -> Path:
+    """Where a result lies until it is saved."""
+    key = hashlib.sha256(f"{card.name} {task.fingerprint}".encode()).hexdigest()[:32]
+    return snapshots.folder() / "waiting" / key
+
+
+def _set_aside(folder: Path, result: Result) -> None:
+    with whole_folder(folder) as draft:
+        for name, content in result.files.items():
+            (draft / name).write_bytes(content)
+        if result.trained_on:
+            (draft / TRAINED_ON).touch()
+
+
+def _entry(folder: Path, task: Task) -> writer.Entry:
+    files = {file.name: file.read_bytes() for file in sorted(folder.iterdir())}
+    trained_on = files.pop(TRAINED_ON, None) is not None
+    result = Result(saved.read_analysis(folder / saved.ANALYSIS), files, trained_on)
+    return replace(analysed.entry(task.episode, result), fingerprint=task.fingerprint)
+
+
+def _save(card: Card, tasks: Sequence[Task], moved: dict[int, Episode]) -> None:
+    if not tasks and not moved:
+        return
     with snapshots.writing() as connection:
         writer.put_card(connection, card)
-        first = writer.put_episodes(connection, card, [entry])[0] * writer.LINES_PER_EPISODE
-        key = analysis.checkpoint or ""
-        rows = [
-            writer.score_row(key, first + n, m, result.trained_on) for n, m in enumerate(spoken)
-        ]
-        writer.put_scores(connection, rows)
+        for episode_id, episode in moved.items():
+            writer.move_episode(connection, episode_id, episode)
+        writer.put_episodes(connection, card, (_entry(_waiting(card, t), t) for t in tasks))
         writer.delete_stray_scores(connection)
+    for task in tasks:
+        shutil.rmtree(_waiting(card, task))

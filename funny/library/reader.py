@@ -11,16 +11,13 @@ import duckdb
 
 from funny.core.errors import FunnyError
 from funny.core.settings import settings
-from funny.library import importers, snapshots
-from funny.library.snapshots import Connection
+from funny.library import importers, snapshots, views, writer
+from funny.library.snapshots import Connection, literal
+from funny.library.unsaved_scores import unsaved_scores
+from funny.library.views import Definitions
 from funny.runtime.downloads import CONFIG, checkpoint_key, fetch
 
 Row = dict[str, Any]
-
-
-def literal(value: str | bool | float) -> str:
-    """For the statements that take no parameters."""
-    return str(duckdb.ConstantExpression(value))
 
 
 class Library:
@@ -29,7 +26,8 @@ class Library:
     def __init__(self, *, public: bool = False, allowed: Sequence[str] = ()) -> None:
         self.public, self.allowed = public, [name.strip().casefold() for name in allowed]
         self.lock = threading.Lock()
-        self.opened: tuple[Path, Connection, dict[str, str]] | None = None
+        self.opened: tuple[Connection, Definitions] | None = None
+        self.scores_taken = 0  # the version of the unsaved scores that the connection has
 
     @cached_property
     def threshold(self) -> float:
@@ -42,66 +40,57 @@ class Library:
         return [dict(zip(names, row, strict=True)) for row in found]
 
     def cursor(self) -> Connection:
-        return self._open()[1].cursor()
+        return self._open()[0].cursor()
 
-    def definitions(self) -> tuple[Path, dict[str, str]]:
-        """The snapshot, and the query behind each view once it is attached as `stored`."""
-        file, _, views = self._open()
-        return file, views
+    def definitions(self) -> Definitions:
+        return self._open()[1]
 
     def columns(self) -> dict[str, list[str]]:
-        """Of each view, without the one that serves only the search."""
+        """Of each table in the SQL box."""
         return {
-            view: [
-                row["column_name"]
-                for row in self.rows(f"DESCRIBE {view}")
-                if row["column_name"] != "folded"
-            ]
-            for view in self.definitions()[1]
+            name: [row["column_name"] for row in self.rows(f"DESCRIBE {query}")]
+            for name, query in self.definitions().tables.items()
         }
 
     def datasets(self) -> list[Row]:
         return self.rows(
-            """SELECT datasets.*, count(DISTINCT episode_id) AS episodes,
-                count(line_id) AS lines, count(score) AS scored
-            FROM datasets LEFT JOIN lines ON dataset = name GROUP BY ALL ORDER BY name"""
+            """SELECT datasets.*, coalesce(episodes, 0) AS episodes, coalesce(lines, 0) AS lines,
+                coalesce(scored, 0) AS scored
+            FROM datasets LEFT JOIN (
+                SELECT dataset AS name, count(DISTINCT episode_id) AS episodes, count(*) AS lines,
+                    count(score) AS scored
+                FROM lines GROUP BY ALL
+            ) USING (name) ORDER BY name"""
         )
 
-    def _open(self) -> tuple[Path, Connection, dict[str, str]]:
+    def _open(self) -> tuple[Connection, Definitions]:
         file = importers.ensure()
         with self.lock:
-            if not self.opened or self.opened[0] != file:
-                connection = duckdb.connect(config=snapshots.OFFLINE | {"temp_directory": ""})
-                try:
-                    connection.execute(f"ATTACH {literal(str(file))} AS stored (READ_ONLY)")
-                    snapshots.check_version(connection, "stored.meta")
-                except duckdb.Error as error:
-                    raise FunnyError(f"The library cannot be read: {error}") from None
-                views = self._views(connection)
-                for name, query in views.items():
-                    connection.execute(f"CREATE VIEW {name} AS {query}")
-                self.opened = file, connection, views
+            if not self.opened or self.opened[1].file != file:
+                self.opened, self.scores_taken = self._connect(file), 0
+            if (unsaved := unsaved_scores()).version != self.scores_taken:
+                self.scores_taken = unsaved.version
+                writer.run_with_rows(
+                    self.opened[0],
+                    f"""INSERT INTO current_scores FROM incoming
+                    WHERE c0 = {literal(checkpoint_key(settings().checkpoint))}
+                    AND c1 NOT IN (SELECT line_id FROM current_scores)""",
+                    unsaved.rows(),
+                )
             return self.opened
 
-    def _views(self, connection: Connection) -> dict[str, str]:
+    def _connect(self, file: Path) -> tuple[Connection, Definitions]:
+        connection = duckdb.connect(config=snapshots.OFFLINE | {"temp_directory": ""})
+        try:
+            connection.execute(f"ATTACH {literal(str(file))} AS stored (READ_ONLY)")
+            snapshots.check_version(connection, "stored.meta")
+        except duckdb.Error as error:
+            raise FunnyError(f"The library cannot be read: {error}") from None
         flags = connection.execute("SELECT name, public FROM stored.datasets").fetchall()
         hidden = [n for n, public in flags if self.public and not public and n not in self.allowed]
-
-        def shown(column: str) -> str:
-            return f"{column} NOT IN ({', '.join(map(literal, hidden))})" if hidden else "true"
-
-        def masked(*columns: str) -> str:
-            return ", ".join(f"CASE WHEN {shown('dataset')} THEN {c} END AS {c}" for c in columns)
-
-        return {
-            "datasets": f"SELECT *, {shown('name')} AS shown FROM stored.datasets",
-            "episodes": f"""SELECT * EXCLUDE (fingerprint) REPLACE ({masked("media")})
-                FROM stored.episodes""",
-            "laughs": "SELECT * FROM stored.laughs",
-            "lines": f"""SELECT * EXCLUDE (checkpoint) REPLACE ({masked("text", "folded")}),
-                    {shown("dataset")} AS shown
-                FROM stored.lines LEFT JOIN (
-                    FROM stored.scores
-                    WHERE checkpoint = {literal(checkpoint_key(settings().checkpoint))}
-                ) USING (line_id)""",
-        }
+        defined = views.define(connection, file, hidden)
+        for name, query in defined.helpers.items():
+            connection.execute(f"CREATE TABLE {name} AS {query}")
+        for name, query in defined.views.items():
+            connection.execute(f"CREATE VIEW {name} AS {query}")
+        return connection, defined

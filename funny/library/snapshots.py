@@ -27,6 +27,11 @@ PORTABLE = OFFLINE | {"storage_compatibility_version": STORAGE_VERSION}
 Connection = duckdb.DuckDBPyConnection
 
 
+def literal(value: str | bool | float) -> str:
+    """For the statements that take no parameters."""
+    return str(duckdb.ConstantExpression(value))
+
+
 def folder() -> Path:
     return settings().data_dir / "library"
 
@@ -44,11 +49,16 @@ def check_version(connection: Connection, table: str = "meta") -> None:
         raise FunnyError(f"The library in {folder()} is from a newer version of funny; upgrade.")
 
 
+def check_writable() -> None:
+    """Long work asks first, so that it is not done in vain."""
+    if settings().read_only_library:
+        raise FunnyError("The library is read-only, since FUNNY_READ_ONLY_LIBRARY is set.")
+
+
 @contextmanager
 def writing() -> Iterator[Connection]:
     """The next snapshot. If the block fails or the process dies, nothing has changed."""
-    if settings().read_only_library:
-        raise FunnyError("The library is read-only, since FUNNY_READ_ONLY_LIBRARY is set.")
+    check_writable()
     folder().mkdir(parents=True, exist_ok=True)
     with FileLock(folder() / "lock"):
         last, draft = current(), folder() / "draft"
@@ -89,7 +99,7 @@ def _copy(snapshot: Path, target: Path) -> None:
         source.rename(target)
         return
     with duckdb.connect(target, config=PORTABLE) as connection:
-        connection.execute(f"ATTACH {duckdb.ConstantExpression(str(source))} AS old (READ_ONLY)")
+        connection.execute(f"ATTACH {literal(str(source))} AS old (READ_ONLY)")
         connection.execute(f'COPY FROM DATABASE old TO "{target.stem}"')
 
 

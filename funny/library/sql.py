@@ -25,17 +25,11 @@ _running = threading.BoundedSemaphore(2)
 def run(library: "Library", query: str) -> tuple[list[str], list[list[str | None]], bool]:
     """The columns, the rows as text, and whether there were more rows than the cap."""
     from funny.core.settings import settings
-    from funny.library.reader import literal
     from funny.library.snapshots import OFFLINE
 
     if len(query) > MAX_QUERY_CHARACTERS:
         raise LimitExceeded(f"A query may have at most {MAX_QUERY_CHARACTERS:,} characters.")
-    limits, (file, views) = settings(), library.definitions()
-    set_up = [f"ATTACH {literal(str(file))} AS stored (READ_ONLY)"]
-    for name, view in views.items():
-        if name in query.lower():
-            columns = "* EXCLUDE (folded)" if name == "lines" else "*"
-            set_up.append(f"CREATE TABLE {name} AS SELECT {columns} FROM ({view})")
+    limits, set_up = settings(), library.definitions().copying(query)
     # DuckDB's own limit leaves out the memory of expressions, so the process has one too.
     config = OFFLINE | {"memory_limit": f"{limits.sql_memory_mb * 2 // 3}MB"}
     order = {"query": query, "set_up": set_up, "config": config, "rows": limits.sql_rows + 1}
@@ -57,7 +51,7 @@ def _answer(query: str, set_up: list[str], config: dict[str, Any], rows: int) ->
     config |= {"threads": 1, "temp_directory": "", "python_enable_replacements": False}
     try:
         connection = duckdb.connect(config=config)
-        connection.execute(";".join([*set_up, "DETACH stored"]))
+        connection.execute(";".join(set_up))
         connection.execute("SET enable_external_access = false; SET lock_configuration = true")
         return _select(connection, query, rows)
     except duckdb.OutOfMemoryException:
@@ -73,14 +67,18 @@ def _select(connection: duckdb.DuckDBPyConnection, query: str, rows: int) -> Any
         columns = [column[0] for column in connection.execute(query).description or ()]
         if len(columns) > MAX_COLUMNS:
             raise BadInput(f"Select at most {MAX_COLUMNS} columns.")
-        return columns, [
-            [None if value is None else str(value)[:MAX_CELL_CHARACTERS] for value in row]
-            for row in connection.fetchmany(rows)
-        ]
+        return columns, [list(map(_cell, row)) for row in connection.fetchmany(rows)]
     except (duckdb.OutOfMemoryException, duckdb.InternalException):
         raise
     except (duckdb.Error, UnicodeError, OverflowError) as error:
         raise BadInput(str(error)[:1000]) from None
+
+
+def _cell(value: object) -> str | None:
+    if value is None:
+        return None
+    text = str(value)
+    return text[:MAX_CELL_CHARACTERS] + "…" if len(text) > MAX_CELL_CHARACTERS else text
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Every change to a snapshot that is being written."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from funny.text.names import canonical_names
 
 LINES_PER_EPISODE = 2**16
 ID_BYTES = 5  # With the line's place, an id still fits in 63 bits.
+CLIP_PER_LINE = "lines"  # as an episode's media: a folder, with a file for each line
 
 Score = tuple[str, int, float, float, float, float, float, bool]  # a row of `scores`
 
@@ -26,15 +27,22 @@ class Entry:
 
     episode: Episode
     origin: str = "dataset"  # of its labels, or "detected"
-    context: int = 0  # cues at its start that have neither a label nor media
-    labelled: bool = True
+    unlabelled: Collection[int] = ()  # the places of cues whose label is not known
+    without_media: Collection[int] = ()  # and of those that its media leaves out
     laughs: Sequence[tuple[float, float, int | None]] = ()  # start, end, the cue's place
-    files: Mapping[str, bytes] = field(default_factory=dict)  # the first is its media
+    media: str | None = None  # one of its files, or CLIP_PER_LINE
+    files: Mapping[str, bytes] = field(default_factory=dict)
     fingerprint: str | None = None
+    scores: Sequence[Score] = ()  # with each cue's place for its id
 
 
 def folded(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").split())
+
+
+def clip_name(place: int) -> str:
+    """In an episode whose media is CLIP_PER_LINE."""
+    return f"{CLIP_PER_LINE}/{place}.mp4"
 
 
 def put_card(connection: Connection, card: Card) -> None:
@@ -54,9 +62,8 @@ def put_episodes(connection: Connection, card: Card, entries: Iterable[Entry]) -
         number = int.from_bytes(content.digest()[:ID_BYTES])
         _write_files(number, entry.files)
         facts = (number, card.name, e.show, e.season, e.number)
-        media = next(iter(entry.files), None)
-        episodes.append((*facts, e.name, e.title, media, entry.fingerprint))
-        kept.append((facts, replace(entry, files=dict.fromkeys(entry.files, b""))))
+        episodes.append((*facts, e.name, e.title, entry.media, entry.fingerprint))
+        kept.append((facts, replace(entry, files={})))
     delete_episodes(connection, card.name, [entry.episode.name for _, entry in kept])
     _insert(connection, "episodes", episodes)
     for show in dict.fromkeys(entry.episode.show for _, entry in kept):
@@ -69,7 +76,22 @@ def put_episodes(connection: Connection, card: Card, entries: Iterable[Entry]) -
         for start, end, place in entry.laughs
     ]
     _insert(connection, "laughs", laughs)
+    scores = [
+        (score[0], number * LINES_PER_EPISODE + score[1], *score[2:])
+        for (number, *_), entry in kept
+        for score in entry.scores
+    ]
+    put_scores(connection, scores)
     return [facts[0] for facts, _ in kept]
+
+
+def move_episode(connection: Connection, episode_id: int, to: Episode) -> None:
+    """Give it another name, title, season and number."""
+    for table in ("episodes", "lines"):
+        statement = f"UPDATE {table} SET season = ?, episode = ? WHERE episode_id = ?"
+        connection.execute(statement, [to.season, to.number, episode_id])
+    statement = "UPDATE episodes SET name = ?, title = ? WHERE episode_id = ?"
+    connection.execute(statement, [to.name, to.title, episode_id])
 
 
 def delete_episodes(connection: Connection, dataset: str, names: Sequence[str] | None) -> None:
@@ -103,31 +125,53 @@ def put_scores(connection: Connection, scores: Sequence[Score]) -> None:
     )
 
 
+def put_speakers(connection: Connection, episode_id: int, speakers: Sequence[str | None]) -> None:
+    """One for each of the episode's lines."""
+    rows = list(enumerate(_turns(speakers), episode_id * LINES_PER_EPISODE))
+    run_with_rows(
+        connection,
+        "UPDATE lines SET speaker = c1, set_up_by = c2 FROM incoming WHERE line_id = c0",
+        [(line_id, *turn) for line_id, turn in rows],
+    )
+
+
+def run_with_rows(connection: Connection, statement: str, rows: Sequence[Any]) -> None:
+    """The statement finds the rows in the table `incoming`, with columns c0, c1 and so on."""
+    if rows:
+        columns = {f"c{n}": column for n, column in enumerate(zip(*rows, strict=True))}
+        connection.register("incoming", pa.table(columns))
+        connection.execute(statement)
+        connection.unregister("incoming")
+
+
+def _turns(speakers: Iterable[str | None]) -> Iterable[tuple[str | None, str | None]]:
+    """Each line's speaker, with the speaker of the turn before."""
+    speaker = set_up_by = None
+    for name in speakers:
+        if name != speaker:
+            speaker, set_up_by = name, speaker
+        yield speaker, set_up_by
+
+
 def _lines(
     card: Card, facts: tuple[Any, ...], entry: Entry, names: Mapping[str | None, str | None]
 ) -> Iterable[tuple[Any, ...]]:
-    speaker = set_up_by = None
-    for place, cue in enumerate(entry.episode.cues[:LINES_PER_EPISODE]):
-        if names[cue.speaker] != speaker:
-            speaker, set_up_by = names[cue.speaker], speaker
-        inside = place >= entry.context
-        label = cue.laughed if inside and entry.labelled else None
+    cues = entry.episode.cues[:LINES_PER_EPISODE]
+    turns = _turns(names[cue.speaker] for cue in cues)
+    for place, (cue, (speaker, set_up_by)) in enumerate(zip(cues, turns, strict=True)):
+        label = None if place in entry.unlabelled else cue.laughed
         yield (
             facts[0] * LINES_PER_EPISODE + place,
             *facts,
             *(cue.start, cue.end, speaker, set_up_by, cue.text, folded(cue.text)),
             *((label, cue.laugh_seconds, None) if card.label == "laugh" else (None, None, label)),
             None if label is None else entry.origin,
-            inside and bool(entry.files),
+            bool(entry.media) and place not in entry.without_media,
         )
 
 
 def _insert(connection: Connection, table: str, rows: Sequence[Any], where: str = "") -> None:
-    if rows:
-        columns = {f"c{n}": column for n, column in enumerate(zip(*rows, strict=True))}
-        connection.register("incoming", pa.table(columns))
-        connection.execute(f"INSERT INTO {table} SELECT * FROM incoming {where}")
-        connection.unregister("incoming")
+    run_with_rows(connection, f"INSERT INTO {table} SELECT * FROM incoming {where}", rows)
 
 
 def _write_files(episode_id: int, files: Mapping[str, bytes]) -> None:

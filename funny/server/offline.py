@@ -7,6 +7,7 @@ from funny.core import sample
 from funny.core.errors import FunnyError
 from funny.core.settings import settings
 from funny.library import importers
+from funny.library.reader import Library
 from funny.pipeline import clip_cache
 from funny.pipeline.preloading import LOADERS
 from funny.runtime.downloads import fetch
@@ -25,7 +26,7 @@ def prepare() -> None:
     fetch(chosen.object_model)
     if not chosen.llm_url:
         fetch(chosen.llm_model)
-    importers.ensure()
+    importers.add_starters(row["name"] for row in Library().datasets())
     for sketch in sample.sketches().values():
         clip_cache.sketch_clip(sketch)
     try:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from funny.text.captions import display_name
 
@@ -11,6 +11,8 @@ ABBREVIATION = 4  # letters
 MIN_FULL_NAME = 6
 COMMONER = 10  # times as many lines, for a full name to take over its first letters
 _TITLE = re.compile(r"(?i)^(mrs|mr|ms|dr)(?:\. ?| )(?=\w)|^(mrs|mr)(?=[a-z]{3})")
+# Not Mrs. or Ms., since a bare surname is seldom the wife's.
+_DROPPED_TITLE = re.compile(r"(?:Mr\.|Dr\.|Uncle|Aunt|Professor) (?=\S+$)")
 
 
 def canonical_names(
@@ -43,6 +45,30 @@ def canonical_names(
             )
             shown[key] = squeezed.get(key) or next(meant, shown[key])
     return {name: shown.get(_key(name or "")) for name in counts}
+
+
+def titled_twins(
+    lines: Mapping[str, int], answers: Collection[tuple[str, str | None]]
+) -> dict[str, str]:
+    """Maps the rarer of Leo and Uncle Leo to the commoner. `lines` counts each name's.
+
+    `answers` are the pairs of names that speak one after the other, which shows two people.
+    """
+    titled = defaultdict(list)
+    for name in lines:
+        if title := _DROPPED_TITLE.match(name):
+            titled[name[title.end() :]].append(name)
+    twins = {}
+    for bare, (name, *others) in titled.items():
+        if (
+            bare in lines
+            and not others
+            and (bare, name) not in answers
+            and (name, bare) not in answers
+        ):
+            rarer, commoner = sorted((bare, name), key=lambda one: lines[one])
+            twins[rarer] = commoner
+    return twins
 
 
 def _key(name: str) -> str:

@@ -3,8 +3,12 @@ import csv
 import pyarrow.parquet as pq
 import pytest
 
-from funny.library import browse, importers
+from funny.core.settings import settings
+from funny.library import browse, importers, sql
 from funny.library.filters import Filter
+from funny.library.reader import Library
+from funny.library.unsaved_scores import unsaved_scores
+from funny.runtime.downloads import checkpoint_key
 from tests.library.support import EPISODE, sizes
 from tests.support import written
 
@@ -43,9 +47,9 @@ def test_accuracy_leaves_out_what_the_model_was_trained_on(own_library, corpus, 
     command("datasets", "score", "sample")
     rows = browse.page(own_library, Filter(dataset="sitcom-corpus"))
     assert {row["series"] for row in rows if row["trained_on"]} == {"Friends"}
-    assert browse.count(own_library, Filter()).judged.total() == sum(
-        not r["trained_on"] for r in rows
-    )
+    judged = browse.count(own_library, Filter(dataset="sitcom-corpus")).judged.total()
+    assert judged == sum(not row["trained_on"] for row in rows)
+    assert not browse.count(own_library, Filter(dataset="sample")).judged
     wrong = browse.page(own_library, Filter(dataset="sample", wrong=True))
     assert wrong and all((row["score"] > own_library.threshold) != row["laughed"] for row in wrong)
     assert all(row["vision_share"] > 0 for row in wrong)
@@ -57,4 +61,42 @@ def test_exports_follow_the_filter_and_start_no_formula(own_library, corpus, tmp
         browse.export(own_library, Filter(series="Tiny", label="laugh"), tmp_path / name)
     with (tmp_path / "a.csv").open(encoding="utf-8") as file:
         assert [row["text"] for row in csv.DictReader(file)] == ["'=1+1 is 100% true"] * 2
+    names = pq.read_table(tmp_path / "a.parquet").select(["episode_name", "episode_title"])
+    assert names.to_pylist()[1] == {"episode_name": "Tiny 1x02", "episode_title": "Title"}
     assert pq.read_table(tmp_path / "a.parquet")["text"].to_pylist() == ["=1+1 is 100% true"] * 2
+
+
+def test_an_episode_in_two_datasets_counts_once(own_library, corpus):
+    before = browse.count(own_library, Filter(series="Seinfeld")).lines
+    written(corpus / "Seinfeld.S08E08.merged", EPISODE)
+    importers.add("sitcom-corpus", corpus)
+    assert browse.count(own_library, Filter(series="Seinfeld")).lines == before
+    assert browse.count(own_library, Filter(series="Seinfeld", dataset="sitcom-corpus")).lines == 2
+    query = "SELECT count(*) FROM lines WHERE series = 'Seinfeld'"
+    assert sql.run(own_library, query)[1] == [[str(before)]]
+    importers.remove("seinfeld")
+    assert browse.count(own_library, Filter(series="Seinfeld")).lines == 2
+
+
+def test_validation_episodes_are_not_unseen(own_library):
+    key = checkpoint_key(settings().checkpoint)
+    chosen = Filter(dataset="seinfeld", episode=12)
+    line_id = browse.page(own_library, chosen)[0]["line_id"]
+    unsaved_scores().add([(key, line_id, 0.9, 1, 0, 0, 1, False)])
+    counts = browse.count(own_library, chosen)
+    assert counts.scored and not counts.judged
+
+
+def test_the_game_repeats_no_line(own_library):
+    public, played = Library(public=True), []
+    while line_id := browse.quiz_line(public, 1, played):
+        assert line_id not in played and browse.episode_of(public, line_id).line["laughed"]
+        played.append(line_id)
+    assert len(played) > 5
+    first = browse.episode_of(own_library, browse.quiz_line(own_library, 1))
+    assert first.line["dataset"] == "seinfeld"
+
+
+def test_a_bad_value_leaves_the_other_filters():
+    chosen, (problem,) = Filter.forgiving({"min_score": "150", "search": "hat", "speaker": " "})
+    assert chosen == Filter(search="hat") and "“150” is not valid for the lowest score" in problem

@@ -12,7 +12,8 @@ def test_in_public_a_restricted_dataset_gives_only_statistics(own_library, tmp_p
     line = browse.page(own_library, seinfeld)[0]
     assert browse.count(public, seinfeld).by_label == browse.count(own_library, seinfeld).by_label
     assert not browse.page(public, seinfeld)
-    assert not browse.count(public, Filter(dataset="seinfeld", search=line["text"][:20])).lines
+    searched = browse.count(public, Filter(dataset="seinfeld", search=line["text"]))
+    assert (searched.lines, searched.unsearched) == (0, browse.count(public, seinfeld).lines)
     with pytest.raises(BadInput, match="may not be shown"):
         browse.episode_of(public, line["line_id"])
     browse.export(public, Filter(), tmp_path / "a.parquet")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from funny.core.errors import BadInput, InternalError, LimitExceeded
@@ -41,8 +43,15 @@ def test_the_sql_box_does_nothing_else(own_library, tmp_path, query):
 
 
 def test_a_failure_of_ours_is_neither_the_querys_nor_lack_of_memory(own_library, caplog):
-    file, views = own_library.definitions()
-    own_library.definitions = lambda: (file.with_name("gone.duckdb"), views)
+    defined = own_library.definitions()
+    own_library.definitions = lambda: replace(defined, file=defined.file.with_name("gone.duckdb"))
     with pytest.raises(InternalError, match="fault in funny"):
         sql.run(own_library, "SELECT 1")
     assert "gone.duckdb" in caplog.text
+
+
+def test_the_tables_are_listed_and_a_cut_cell_is_marked(own_library):
+    tables = [name for (name,) in sql.run(own_library, "SHOW TABLES")[1]]
+    assert tables == ["datasets", "episodes", "laughs", "lines", "repeats"]
+    (cells,) = sql.run(own_library, "SELECT repeat('a', 300), repeat('a', 301)")[1]
+    assert cells == ["a" * 300, "a" * 300 + "…"]

@@ -14,3 +14,10 @@ def test_a_character_opens_their_lines(page):
     expect(page.locator("#count")).to_contain_text("by Kramer")
     page.go_back()
     expect(page.locator(".ranking")).to_be_visible()
+
+
+def test_a_minimum_out_of_range_leaves_the_ranking(page):
+    page.goto("/?tab=characters&min_lines=-3&page=1")
+    expect(page.locator("#tab-characters .alert")).to_contain_text("the minimum of lines")
+    expect(page.locator(".ranking")).to_contain_text("Kramer")
+    expect(page.locator(".pair .rows > a")).to_have_count(10)

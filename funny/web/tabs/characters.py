@@ -1,9 +1,8 @@
 """The Characters tab."""
 
 from functools import partial
-from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from funny.core.ranking import Character
@@ -25,8 +24,8 @@ class Choice(Filter, frozen=True):
 
 
 @router.get("/characters")
-def tab(site: Site, chosen: Annotated[Choice, Query()]) -> str:
-    library = site.library
+def tab(site: Site, request: Request) -> str:
+    library, (chosen, problems) = site.library, Choice.forgiving(request.query_params)
     if not (offer := queries.offer(library, chosen)):
         return render("characters/empty.html")
     scope = offer.scope
@@ -41,6 +40,7 @@ def tab(site: Site, chosen: Annotated[Choice, Query()]) -> str:
     return render(
         "characters/tab.html",
         offer=offer,
+        problems=problems,
         min_lines=chosen.min_lines,
         ranked=ranked,
         link=partial(_link, scope),
@@ -53,5 +53,5 @@ def tab(site: Site, chosen: Annotated[Choice, Query()]) -> str:
 
 
 def _link(scope: Filter, character: Character, **more: int) -> str:
-    place = {"dataset": scope.dataset, "series": character.show, "season": scope.season}
-    return address(tab="explore", **place, speaker=character.name, **more)
+    lines = queries.lines_by(scope, character).model_dump(exclude_defaults=True)
+    return address(tab="explore", **lines, **more)

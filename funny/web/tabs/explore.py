@@ -1,49 +1,80 @@
-"""The Explore tab. Its whole state is in the address."""
+"""The Explore tab. Its whole state is in the address, and its parts are loaded one by one."""
 
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Request
 from fastapi.responses import FileResponse, HTMLResponse
 from starlette.background import BackgroundTask
 
+from funny.core.errors import BadInput
 from funny.display import explore as display
 from funny.display.rendering import address, render
-from funny.library import browse
+from funny.library import browse, clips, search
 from funny.library.filters import Filter
+from funny.web import page_parameter
 from funny.web.site import Site
+from funny.web.tabs import examples, shown_scores, speakers
 
-router = APIRouter(prefix="/ui", default_response_class=HTMLResponse)
-
-Chosen = Annotated[Filter, Query()]
+parts = APIRouter(prefix="/ui", default_response_class=HTMLResponse)
 
 
-@router.get("/explore")
-def tab(site: Site, chosen: Chosen) -> str:
+def _chosen(request: Request) -> Filter:
+    chosen, problems = Filter.forgiving(request.query_params)
+    if problems:
+        raise BadInput(" ".join([*problems, "Correct it, or clear the filters."]))
+    return chosen
+
+
+Chosen = Annotated[Filter, Depends(_chosen)]
+
+
+@parts.get("/explore/frame")
+def frame() -> str:
+    return render("explore/tab.html")
+
+
+@parts.get("/explore/filters")
+def filters(site: Site, request: Request) -> str:
+    """Whatever is wrong with the address, so that it can be put right here."""
+    chosen, _ = Filter.forgiving(request.query_params)
+    return render(
+        "explore/filters.html",
+        chosen=chosen,
+        typed=request.query_params,
+        choices=browse.choices(site.library, chosen),
+    )
+
+
+@parts.get("/explore")
+def found(site: Site, chosen: Chosen) -> str:
     library = site.library
     counts = browse.count(library, chosen)
+    chosen = chosen.model_copy(update={"page": max(1, min(chosen.page, counts.pages)), "row": None})
     return render(
-        "explore/tab.html",
+        "explore/found.html",
         chosen=chosen,
-        choices=browse.choices(library, chosen),
         counts=counts,
         threshold=library.threshold,
         by_score=display.by_score(counts.by_score, browse.BINS),
         by_season=display.by_season(counts.by_season),
-        lines=browse.page(library, chosen),
+        lines=browse.page(library, chosen) if counts.shown else [],
         episode_title=display.episode_title,
+        pieces=partial(search.pieces, search=chosen.search, partial=chosen.partial),
+        playback=clips.playback,
+        opening=clips.opening,
         link=partial(_link, chosen),
     )
 
 
-@router.get("/datasets")
+@parts.get("/datasets")
 def datasets(site: Site) -> str:
     return render("explore/datasets.html", datasets=site.library.datasets())
 
 
-@router.get("/lines.{ending}")
+@parts.get("/lines.{ending}")
 def export(site: Site, ending: Literal["csv", "parquet"], chosen: Chosen) -> FileResponse:
     folder = TemporaryDirectory(prefix="funny-")
     browse.export(site.library, chosen, file := Path(folder.name, f"lines.{ending}"))
@@ -53,3 +84,14 @@ def export(site: Site, ending: Literal["csv", "parquet"], chosen: Chosen) -> Fil
 def _link(chosen: Filter, **changes: Any) -> str:
     fields = chosen.model_copy(update=changes).model_dump(exclude_defaults=True)
     return address(tab="explore", **fields)
+
+
+router = APIRouter()
+for included in (
+    parts,
+    page_parameter.router,
+    examples.router,
+    shown_scores.router,
+    speakers.router,
+):
+    router.include_router(included)

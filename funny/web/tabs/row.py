@@ -1,29 +1,34 @@
 """One library line, opened: its dialogue, verdicts, clip and episode."""
 
+import asyncio
+import threading
 from pathlib import Path
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
-from funny.core.errors import NotFound
 from funny.core.records import Shares
 from funny.display import explore as display
-from funny.display.rendering import address, render
-from funny.library import browse, scoring, snapshots
-from funny.library.reader import Row
+from funny.display import posters
+from funny.display.rendering import render
+from funny.library import browse, clips, own_episodes
+from funny.library.filters import Whole
+from funny.library.writer import LINES_PER_EPISODE
 from funny.llm import endpoint, opinion
 from funny.llm.prompts import Prompt
 from funny.media import preview as previews
-from funny.media.decoded_files import PREVIEW
+from funny.media.decoded_files import PREVIEW, STILLS
 from funny.pipeline import clip_cache
-from funny.web.site import Site
-from funny.web.tabs.analyse import PRIVATE
+from funny.web.site import Site, in_queue
+
+PRIVATE = {"Cache-Control": "private, max-age=600"}
+POSTER_SIDE = 480
 
 router = APIRouter(prefix="/ui", default_response_class=HTMLResponse)
 
 
 @router.get("/rows/{line_id}")
-def panel(site: Site, line_id: int) -> str:
+def panel(site: Site, line_id: Whole) -> str:
     opened = browse.episode_of(site.library, line_id)
     return render(
         "explore/row/opened.html",
@@ -31,63 +36,55 @@ def panel(site: Site, line_id: int) -> str:
         episode=opened.episode,
         line=opened.line,
         around=opened.around(),
-        frame_seconds=display.frame_seconds(opened.line),
-        whole_clip=_whole_clip(opened.episode),
+        playback=clips.playback(opened.line) if opened.line["has_media"] else None,
+        opening=clips.opening(opened.episode, line_id),
+        can_correct=own_episodes.can_correct(site.library, opened.episode["dataset"]),
         timed=display.is_timed(opened.lines),
         timeline=display.episode_timeline(opened.lines, opened.laughs, opened.place),
     )
 
 
 @router.get("/rows/{line_id}/verdicts")
-def verdicts(site: Site, line_id: int) -> str:
-    """Apart from the rest, since a line without a score waits for the model."""
-    opened = browse.episode_of(site.library, line_id)
-    line = opened.line
-    score, seconds, trained_on = line["score"], line["expected_seconds"], line["trained_on"]
+def verdicts(site: Site, line_id: Whole) -> str:
+    """It never waits for the model: for a line without a score, the page asks again."""
+    line = browse.episode_of(site.library, line_id).line
     shares = Shares(line["audio_share"], line["vision_share"], line["text_share"])
-    if score is None:
-        scored, trained_on = scoring.score_line(opened.episode, opened.lines, opened.place)
-        score, seconds, shares = scored.score, scored.expected_laugh_seconds, scored.shares
-    return render(
-        "explore/row/verdicts.html",
-        line=line,
-        score=score,
-        seconds=seconds,
-        shares=shares,
-        trained_on=trained_on,
-        llm_host=endpoint.host(),
-    )
+    return render("explore/row/verdicts.html", line=line, shares=shares, llm_host=endpoint.host())
 
 
 @router.api_route("/rows/{line_id}/llm", methods=["GET", "POST"])
-def llm_verdict(site: Site, line_id: int) -> str:
-    opened, judge = browse.episode_of(site.library, line_id), opinion.Judge()
-    (score,) = judge.scores(Prompt(), [(opened.text_before, opened.line["text"])])
-    return render("explore/row/llm.html", score=score, llm=judge.label)
+async def llm_verdict(request: Request, site: Site, line_id: Whole) -> str:
+    """Any link or image can cause a GET, so only a POST may spend an endpoint's key."""
+    opened = await asyncio.to_thread(browse.episode_of, site.library, line_id)
+    if request.method == "GET" and (host := endpoint.host()):
+        return render("explore/row/ask_llm.html", line=opened.line, llm_host=host)
+
+    def ask(cancel: threading.Event) -> str:
+        judge = opinion.Judge(cancel)
+        (score,) = judge.scores(Prompt(), [(opened.text_before, opened.line["text"])])
+        return render("explore/row/llm.html", score=score, llm=judge.label)
+
+    return await in_queue(request, ask)
 
 
 @router.get("/episodes/{episode_id}/preview.mp4")
-def preview(site: Site, episode_id: int) -> FileResponse:
-    return FileResponse(_preview(site, episode_id), headers=PRIVATE)
+def preview(site: Site, episode_id: Whole, line: Whole = 0) -> FileResponse:
+    """`line` is a place in the episode. It matters where each line has a clip of its own."""
+    return FileResponse(_preview(site, episode_id, line), headers=PRIVATE)
 
 
-@router.get("/episodes/{episode_id}/frames/{second}.jpg")
-def frame(site: Site, episode_id: int, second: int) -> Response:
-    jpeg = previews.thumbnail(_preview(site, episode_id), second)
-    return Response(jpeg, 200, PRIVATE, "image/jpeg")
+@router.get("/episodes/{episode_id}/poster")
+def poster(site: Site, episode_id: Whole, line: Whole | None = None) -> Response:
+    """A frame of the line. A recording without a picture gets a drawing of its lines and laughs."""
+    file = _preview(site, episode_id, line or 0)
+    opened = browse.episode_of(site.library, episode_id * LINES_PER_EPISODE + (line or 0))
+    if file.with_name(STILLS).exists():
+        still = previews.still(file, posters.second_of(opened.line))
+        return Response(previews.jpeg(still, POSTER_SIDE), 200, PRIVATE, "image/jpeg")
+    bars = posters.sound_bars(opened.lines, opened.laughs, line)
+    return Response(render("explore/poster.svg", bars=bars), 200, PRIVATE, "image/svg+xml")
 
 
-def _preview(site: Site, episode_id: int) -> Path:
-    if not (name := browse.media_name(site.library, episode_id)):
-        raise NotFound("That clip is not in the library, or may not be shown here.")
-    file = snapshots.media_folder(episode_id) / name
+def _preview(site: Site, episode_id: int, place: int) -> Path:
+    file = clips.file_of(site.library, episode_id, place)
     return file if file.name == PREVIEW else clip_cache.preview_of(file)
-
-
-def _whole_clip(episode: Row) -> str | None:
-    """Its address on the Analyse tab, if it has one."""
-    if episode["media"] == PREVIEW:
-        return address(tab="analyse", episode=episode["episode_id"])
-    if episode["dataset"] == "sample":
-        return address(tab="analyse", example=episode["name"])
-    return None

@@ -1,5 +1,5 @@
 // A new dataset or show makes the narrower choices meaningless.
-const NARROWER = { dataset: ["series", "season", "episode", "speaker"], series: ["season", "episode", "speaker"] };
+export const NARROWER = { dataset: ["series", "season", "episode", "speaker"], series: ["season", "episode", "speaker"] };
 
 // On the way down, so that they are cleared before the form is sent.
 addEventListener("change", ({ target: { form, name } }) => {

@@ -1,4 +1,13 @@
 // The Characters tab.
+import { loadTab } from "../content.js";
 import "../filters.js";
 
-export { loadTab as open } from "../content.js";
+let isStale = false;
+
+addEventListener("library-changed", () => (isStale = true));
+
+export function open(tab) {
+  const unchanged = tab.unchanged && !isStale;
+  isStale = false;
+  return loadTab({ ...tab, unchanged });
+}
