@@ -12,6 +12,7 @@ from funny.core.records import Analysis
 
 Z = 1.96  # for 95%
 MIN_EPISODES = 5  # With fewer in all, lines stand for episodes; a character in fewer is a guest.
+REGULAR_LINES = 50  # With fewer, a character is a guest too.
 TRUSTED_GROUPS = 10  # With fewer, a character's own spread between episodes says little.
 MIN_LINES = 3
 MIN_SHARE = 0.01  # of all lines, for a character to be ranked unless a minimum is given
@@ -83,9 +84,12 @@ class Ranking:
         method = f"Characters with {self.min_lines:,} lines or more. Intervals are 95%"
         if self.drawn == "episodes":
             method += ", and allow for good and bad episodes"
-        method += ". A figure that rests on few lines counts for less in the order."
+        method += "."
         if any(character.guest for character in self.characters):
-            method += f" Guests, who are in fewer than {MIN_EPISODES} episodes, come last."
+            method += (
+                f" Guests, with fewer than {MIN_EPISODES} episodes or {REGULAR_LINES} lines, "
+                "come last, since their figures may be luck."
+            )
         return method
 
     def most_spoken(self, count: int) -> list[Character]:
@@ -115,16 +119,17 @@ def rank(tallies: Sequence[Tally], *, has_lengths: bool, min_lines: int, drawn: 
             _rounded(rate.interval),
             round(second.mean, 4) if has_lengths else None,
             _rounded(second.interval) if has_lengths else None,
-            guest=by_episode and len(tally.groups) < MIN_EPISODES,
+            guest=by_episode and _is_guest(tally),
         )
         for tally, rate, second in zip(tallies, rates, seconds, strict=True)
     ]
     estimates = seconds if has_lengths else rates
-    likely = _shrunk(estimates, [character.lines for character in characters])
     order = sorted(
-        range(len(tallies)), key=lambda n: (characters[n].guest, -likely[n], characters[n].name)
+        range(len(tallies)),
+        key=lambda n: (characters[n].guest, -characters[n].value, characters[n].name),
     )
-    too_close = len(order) < 2 or not _is_ahead(estimates[order[0]], estimates[order[1]])
+    first, *others = order
+    too_close = not others or not _is_ahead(estimates[first], estimates[others[0]])
     return Ranking([characters[n] for n in order], measure, min_lines, drawn, too_close)
 
 
@@ -149,9 +154,9 @@ class _Estimate:
     interval: Span
     worth: float  # the number of independent lines that would tell as much
 
-    @property
-    def variance(self) -> float:
-        return ((self.interval[1] - self.interval[0]) / (2 * Z)) ** 2
+
+def _is_guest(tally: Tally) -> bool:
+    return len(tally.groups) < MIN_EPISODES or sum(tally.lines) < REGULAR_LINES
 
 
 def _likeness(tallies: Sequence[Tally]) -> float:
@@ -197,20 +202,6 @@ def _own_variance(sums: Sequence[float], lines: Sequence[int]) -> float:
     values, counts = np.array(sums, float), np.array(lines, float)
     residuals = values - counts * values.sum() / counts.sum()
     return float(residuals @ residuals / counts.sum() ** 2 * groups / (groups - 1))
-
-
-def _shrunk(estimates: Sequence[_Estimate], lines: Sequence[int]) -> list[float]:
-    """What to order by: each mean drawn towards the cast's by as much as it is in doubt
-    (empirical Bayes), less one standard deviation of the doubt that is left.
-    """
-    means = np.array([estimate.mean for estimate in estimates])
-    usual = float(np.average(means, weights=lines))
-    spread = float(np.average((means - usual) ** 2, weights=lines))
-    if not spread:
-        return means.tolist()
-    variances = np.array([estimate.variance for estimate in estimates])
-    trust = spread / (spread + variances)
-    return (usual + trust * (means - usual) - np.sqrt(trust * variances)).tolist()
 
 
 def _is_ahead(first: _Estimate, second: _Estimate) -> bool:

@@ -117,12 +117,11 @@ def _plan(
     for copies in recordings.values():
         request, episode, mark = max(copies, key=lambda c: (len(c[2].keys), bool(c[1].number)))
         outcome.skipped += len(copies) - 1
-        known = next(
-            (e for e in stored if mark.has_recording_of(e["fingerprint"], episode.name)), None
-        )
+        known = _known(stored, mark, episode.name)
         if not known:
             tasks.append(Task(request, _under_free_name(episode, taken, request), mark.text))
             continue
+        stored.remove(known)
         if _is_renumbered(known, episode):
             episode = moved[known["episode_id"]] = _under_free_name(episode, taken, request)
         else:
@@ -133,6 +132,13 @@ def _plan(
         else:
             outcome.skipped += 1
     return tasks, moved
+
+
+def _known(stored: Sequence[Row], mark: Fingerprint, name: str) -> Row | None:
+    """The episode that this recording is. Version 0.1.0's marks may fit several."""
+    fitting = [row for row in stored if mark.has_recording_of(row["fingerprint"], name)]
+    namesakes = [row for row in fitting if row["name"].casefold() == name.casefold()]
+    return next(iter(namesakes or fitting), None)
 
 
 def _is_renumbered(known: Row, episode: Episode) -> bool:

@@ -72,7 +72,7 @@ def score_episodes(
             for scores in scores_of(episode, rows, places, cancel):
                 unsaved.add(scores)
                 yield len(scores)
-                if time.monotonic() > due:
+                if time.monotonic() > due or unsaved.is_filling_up:
                     unsaved.save()
                     due = time.monotonic() + SAVE_EVERY_SECONDS
     finally:

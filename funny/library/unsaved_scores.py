@@ -20,6 +20,10 @@ class UnsavedScores:
         self.kept: dict[tuple[str, int], Score] = {}
         self.version = 0
 
+    @property
+    def is_filling_up(self) -> bool:
+        return len(self.kept) > MAX_KEPT // 2
+
     def add(self, scores: Iterable[Score]) -> None:
         with self.lock:
             self.kept |= {score[:2]: score for score in scores}

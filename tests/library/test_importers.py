@@ -1,8 +1,10 @@
 import hashlib
 import io
 import json
+import threading
 import zipfile
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,8 +13,10 @@ from funny.library import browse, characters, importers, sources
 from funny.library import clips as library_clips
 from funny.library.filters import Filter
 from funny.library.reader import Library
+from funny.server.background import Background
+from funny.server.job_queue import Queue
 from tests.library.support import EPISODE, archive, sizes
-from tests.support import SKETCH, written
+from tests.support import SKETCH, wait_for, written
 
 SPEECH = "Remarks at a dinner\nTHE PRESIDENT: I am brief. (Laughter.) Thank you.\n"
 SARCASM = {"utterance": "Oh, great.", "speaker": "ANA", "context": ["It rains."], "show": "BBT"}
@@ -106,6 +110,20 @@ def test_starters_without_a_network_give_one_warning(own_library, mirror, config
     importers.add_starters(before)
     (warning,) = caplog.records
     assert "lehrer and white-house" in warning.message and sizes(own_library) == before
+
+
+def test_a_server_adds_the_starters_in_the_background(own_library, mirror, configure):
+    configure(starter_datasets=True, background_scoring=True)
+    (speeches,) = sources.DOWNLOADS["white-house"]
+    mirror[speeches.path] = archive("x/a_MASTER_President/2011-01-02.txt", SPEECH)
+    jobs = SimpleNamespace(load_models=lambda _: None, load_error="none here", queue=Queue(1))
+    background = Background(jobs)
+    (thread := threading.Thread(target=background._run)).start()
+    try:
+        assert wait_for(lambda: sizes(own_library).get("white-house")) == (1, 2)
+    finally:
+        background.stop.set()
+        thread.join()
 
 
 def test_a_starter_that_was_removed_stays_away(own_library, mirror, configure):

@@ -77,6 +77,11 @@ def test_a_shown_line_is_scored_without_a_write(tiny, configure):
     assert scores(Library())[-1] == (0.59, False) and not unsaved_scores().rows()
 
 
+def test_a_fast_run_loses_no_score(tiny, monkeypatch):
+    monkeypatch.setattr("funny.library.unsaved_scores.MAX_KEPT", 2)
+    assert sum(steps(tiny)) == 4 == len(tiny.rows("FROM stored.scores"))
+
+
 def test_an_idle_server_stops_at_its_bound(tiny):
     importers.remove("sample")
     background = Background(SimpleNamespace(queue=Queue(1)))

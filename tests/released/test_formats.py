@@ -9,7 +9,8 @@ from safetensors.numpy import load_file
 
 import funny
 from funny.core import sample
-from funny.library import snapshots
+from funny.library import browse, clips, snapshots
+from funny.library.filters import Filter
 from funny.library.reader import Library
 from funny.media import preview
 from funny.media.decoded_files import STILLS
@@ -69,6 +70,19 @@ def test_a_library_gives_every_row(old_library):
     for table, rows in old_library.items():
         assert rows and is_within(rows, library.rows(f"FROM stored.{table} ORDER BY ALL"))
     assert sum(row["lines"] for row in library.datasets()) == len(old_library["lines"])
+
+
+def test_a_read_only_library_is_browsed_whole_and_left_as_it_is(old_library, configure):
+    configure(read_only_library=True)
+    library, files = Library(), files_in(snapshots.folder())
+    for dataset in library.datasets():
+        chosen = Filter(dataset=dataset["name"])
+        assert browse.count(library, chosen).lines == dataset["lines"]
+        assert browse.episode_of(library, browse.page(library, chosen)[0]["line_id"]).lines
+    (episode,) = [row for row in old_library["episodes"] if row["fingerprint"]]
+    clip = saved.open_clip(clips.to_open(library, episode=episode["episode_id"]).folder)
+    assert clips.with_speakers(library, episode["episode_id"], clip).analysis == clip.analysis
+    assert files_in(snapshots.folder()) == files
 
 
 def test_an_indexed_episode_opens_with_its_files(old_library):
