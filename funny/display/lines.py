@@ -37,7 +37,9 @@ def views(analysis: Analysis) -> list[View]:
 
 
 def words(moment: Moment) -> str:
-    return "(words not made out; unchecked score)" if moment.unclear else summary.words(moment)
+    if moment.unclear and not moment.speech:
+        return "(words not made out; unchecked score)"
+    return summary.words(moment)
 
 
 def other_senses(moment: Moment) -> list[tuple[str, str, float]]:

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 
 def choose_file(page, file, field="file"):
+    expect(page.locator("#order")).to_be_visible()  # Playwright would fill a hidden field too.
     page.set_input_files(f"#upload-{field} input", file)
     expect(page.locator(f"#upload-{field}")).to_have_attribute("data-state", "arrived")
 

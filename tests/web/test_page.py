@@ -7,8 +7,14 @@ from tests.web.steps import example
 
 pytestmark = pytest.mark.models
 
-TABS = {"Analyse": "#start", "Explore": ".lines", "Characters": ".ranking", "Learn": ".tour"}
+TABS = {
+    "Analyse": "#timeline .main-svg",
+    "Explore": ".lines",
+    "Characters": ".ranking",
+    "Learn": ".tour",
+}
 TABS |= {"Viewer": "#tab-viewer .card", "Scenes": "#objects"}
+TOOLS = {"New analysis": "#start", "Compare nights": "#compare", "Try jokes": "#writer"}
 
 
 def test_no_tab_is_wider_than_a_phone(page):
@@ -17,6 +23,11 @@ def test_no_tab_is_wider_than_a_phone(page):
     for name, content in TABS.items():
         page.get_by_role("tab", name=name).click()
         expect(page.locator(f"{content}:visible").first).to_be_visible()
+        page.wait_for_function("document.documentElement.scrollWidth <= 390")
+    page.get_by_role("tab", name="Analyse").click()
+    for name, content in TOOLS.items():
+        page.get_by_role("link", name=name).click()
+        expect(page.locator(content)).to_be_visible()
         page.wait_for_function("document.documentElement.scrollWidth <= 390")
 
 

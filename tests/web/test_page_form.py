@@ -105,4 +105,5 @@ def test_recording_says_what_blocks_it_and_previews_with_a_length(page, server):
         expect(page.locator("#heading")).to_contain_text("Your recording")
         assert len(list_tracks(server.asked[-1].file)["audio"]) == 1
         page.get_by_role("link", name="New analysis").click()
+    expect(page.locator("#shelf a")).to_have_text(["Your recording 2", "Your recording"])
     expect(page.locator("#order .problem")).to_have_count(0)

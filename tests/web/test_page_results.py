@@ -125,11 +125,12 @@ def test_two_nights_are_compared_and_each_joke_leads_to_its_line(page, server, t
     nights = {"monday.json": night(), "friday.json": night(laughs=((7.2, 8.2), (25.1, 27.1)))}
     page.goto("/?tool=compare")
     files = [written(tmp_path / name, saved.to_json(one)) for name, one in nights.items()]
+    expect(page.locator("#compare")).to_be_visible()
     page.set_input_files("#more-nights", files)
     expect(page.locator("#comparison thead th")).to_have_text(list(nights))
     joke = page.locator("#comparison .jokes tr").first
     expect(joke).to_contain_text("It only goes down.")
     expect(joke.locator("td b")).to_have_text(["3.8 s", "1.0 s"])
-    page.locator("#comparison .jokes tr", has_text="licking").locator("a").last.click()
+    page.locator("#comparison .jokes tr").nth(1).locator("a").last.click()
     expect(page.locator("#heading")).to_contain_text("friday.json")
     expect(page.locator("#moment blockquote")).to_contain_text("licking")

@@ -6,7 +6,7 @@ export async function watchModels() {
   if (status) {
     $("#models").className = status.error ? "alert" : "";
     $("#models").textContent = status.error ??
-      (status.loading ? `Loading ${status.loading}.` : "");
+      (status.loading ? `Loading ${status.loading}. Each model is downloaded once.` : "");
   }
   if (!status?.ready) setTimeout(watchModels, 700);
 }

@@ -4,8 +4,9 @@ import { copyOf } from "./dom.js";
 // Runs `work`, and says whether it succeeded. The error of an earlier attempt goes first.
 export async function attempt(control, work) {
   const anchor = control.closest(".controls") ?? control.closest("label") ?? control;
-  clearProblems(control.form ?? anchor);
-  if (anchor.nextElementSibling?.matches(".problem")) anchor.nextElementSibling.remove();
+  const scope = control.form ?? anchor;
+  clearProblems(scope);
+  if (scope.nextElementSibling?.matches(".problem")) scope.nextElementSibling.remove();
   return report(work, (problem) => anchor.after(problem), () => attempt(control, work));
 }
 

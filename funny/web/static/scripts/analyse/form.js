@@ -3,7 +3,7 @@ import { $, $$, on } from "../dom.js";
 import { go } from "../navigation.js";
 import { attempt, clearProblems } from "../problems.js";
 import { postJson } from "../requests.js";
-import { remember } from "../state.js";
+import { remember, results } from "../state.js";
 import { job } from "./job.js";
 import { stopRecording } from "./recorder.js";
 import { uploadOf } from "./upload.js";
@@ -19,6 +19,14 @@ const fields = () => $("#order").elements;
 const upload = (name) => uploadOf($(`#upload-${name}`));
 const options = () => $$("#extras :is(select, textarea, [type=checkbox])");
 const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value || null);
+
+// So that two results without a file's name can be told apart.
+function numbered(title) {
+  const taken = new Set(results().map((result) => result.title));
+  let name = title;
+  for (let number = 2; taken.has(name); number++) name = `${title} ${number}`;
+  return name;
+}
 
 // `uploads` are by the name of their field. Gives the new result.
 export async function startJob(uploads, details) {
@@ -43,7 +51,7 @@ async function analyse() {
 }
 
 async function analyseText(field) {
-  const text = field.value, result = await startJob({}, () => ({ title: "Your script", text }));
+  const text = field.value, result = await startJob({}, () => ({ title: numbered("Your script"), text }));
   field.value = "";
   return Object.assign(result, { inputs: { source: "text", files: {}, values: { text } } });
 }
@@ -52,7 +60,7 @@ async function analyseFile(source) {
   const uploads = { file: upload(source), subtitles: upload("subtitles"), script: upload("script") };
   const valuesOf = (some) => Object.fromEntries(some.map((field) => [field.name, valueOf(field)]));
   const result = await startJob(uploads, () => ({
-    title: source === "file" ? uploads.file.file.name.slice(-255) : "Your recording",
+    title: source === "file" ? uploads.file.file.name.slice(-255) : numbered("Your recording"),
     ...valuesOf([...options(), ...uploads.file.element.querySelectorAll("select")]),
   }));
   const files = { [source]: uploads.file.file, subtitles: uploads.subtitles.file, script: uploads.script.file };

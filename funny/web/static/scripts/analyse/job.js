@@ -61,7 +61,7 @@ export function change(path, fields = []) {
 }
 
 onChange(() => {
-  if (job.expired) $("#cancel").hidden = true;
+  if (job.expired) $("#cancel").hidden = $("#delete").hidden = true;
   else if (job.shownVersion >= 0 && job.version > job.shownVersion && !job.working) refresh(); // changed in another window
 });
 

@@ -12,7 +12,7 @@ import { showTimeline } from "./timeline.js";
 const untouched = () => ({ selected: null, chosen: false, time: 0, view: "order", search: "", items: [], tried: new Map() });
 
 export function clear() {
-  $("#results").hidden = $("#cancel").hidden = $("#rename").hidden = true;
+  $("#results").hidden = $("#cancel").hidden = $("#delete").hidden = $("#rename").hidden = true;
   $("#again").hidden = !job.inputs;
   clearProblems($("#result"));
   for (const part of $$("#result [data-part]")) fill(part, "");
