@@ -57,16 +57,21 @@ def mismatches(analysis: Analysis) -> dict[int, str]:
 
 def laughs_with_lines(analysis: Analysis) -> list[tuple[float, float, int]]:
     """The start and end of each laugh or burst of applause, and the place of the line it is for."""
-    moments, found = analysis.moments, []
-    for responses, answered in (
-        (analysis.laughs, [place for place, m in enumerate(moments) if m.heard_laugh_seconds]),
-        (analysis.applause, [place for place, m in enumerate(moments) if m.heard_applause_seconds]),
-    ):
-        spans = [(moments[place].start, moments[place].window_end) for place in answered]
-        for response, owner in zip(responses, credit.owners(spans, responses), strict=True):
-            if owner is not None:
-                found.append((response.start, response.end, answered[owner]))
-    return found
+    moments = analysis.moments
+    laughed = [place for place, m in enumerate(moments) if m.heard_laugh_seconds]
+    clapped = [place for place, m in enumerate(moments) if m.heard_applause_seconds]
+    return _owned(analysis.laughs, laughed, moments) + _owned(analysis.applause, clapped, moments)
+
+
+def _owned(
+    responses: Sequence[credit.Response], answered: Sequence[int], moments: Sequence[Moment]
+) -> list[tuple[float, float, int]]:
+    spans = [(moments[place].start, moments[place].window_end) for place in answered]
+    return [
+        (response.start, response.end, answered[owner])
+        for response, owner in zip(responses, credit.owners(spans, responses), strict=True)
+        if owner is not None
+    ]
 
 
 def _against_audience(analysis: Analysis) -> View:

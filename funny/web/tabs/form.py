@@ -89,7 +89,7 @@ def start(site: Site, order: Order) -> dict[str, str]:
         raise
     for key in filter(None, keys.values()):
         site.uploads.delete(key)
-    options = order.model_dump(exclude={"title", "text", *keys}) | files
+    options: dict[str, Any] = order.model_dump(exclude={"title", "text", *keys}) | files
     if order.file:
         site.jobs.analyse(job, records.Request(**options))
     else:
