@@ -6,6 +6,7 @@ from funny.core.errors import BadInput, FunnyError
 from funny.library import browse, clips, importers, lehrer, sources
 from funny.library.filters import Filter
 from funny.library.reader import Library
+from funny.web.tabs import examples
 from tests.library.support import archive, sizes, stored_analysis
 from tests.support import SKETCH, Server, sound_of, write_media, written
 
@@ -53,5 +54,8 @@ def test_the_starters_give_a_public_visitor_a_clip_lines_and_speakers(
         assert video.headers["content-type"] == "video/mp4" and len(video.content) > 10_000
         assert server.http.get(example.poster).text.startswith("<svg")
         assert server.http.get("/ui/explore?search=hat").text.count("<mark>hat</mark>") >= 3
+        assert "A Talk" in server.http.get("/ui/examples").text
+        job = examples.open_job(server.app.state.site, example.slug, 0)
+        assert job.finished.is_set() and job.clip.analysis.moments == analysis.moments
         compared = server.http.get("/ui/characters?dataset=white-house").text
         assert "President Obama" in compared and "My hat is late." in compared
