@@ -12,6 +12,7 @@ from funny.files.formulas import FORMULA
 from funny.library.filters import Filter
 from funny.library.reader import Library, Row
 from funny.library.snapshots import literal
+from funny.library.views import WITHOUT_SCORES
 from funny.library.writer import LINES_PER_EPISODE
 
 PAGE = 25
@@ -97,7 +98,7 @@ def count(library: Library, chosen: Filter) -> Counts:
     counts = Counts(per_page=_per_page(chosen))
     if chosen.search and library.public:
         others, given = chosen.model_copy(update={"search": None}).where(library.threshold)
-        query = f"SELECT count(*) AS n FROM lines WHERE NOT shown AND {others}"
+        query = f"SELECT count(*) AS n FROM {WITHOUT_SCORES} WHERE NOT shown AND {others}"
         counts.unsearched = library.rows(query, given)[0]["n"]
     for group in library.rows(
         f"""SELECT shown, laughed, season,
@@ -123,8 +124,9 @@ def count(library: Library, chosen: Filter) -> Counts:
 def page(library: Library, chosen: Filter) -> list[Row]:
     """The ids are sorted alone, which is several times as fast as sorting whole rows."""
     where, values = chosen.where(library.threshold)
+    view = "lines" if chosen.uses_scores else WITHOUT_SCORES
     ids = library.rows(
-        f"SELECT line_id FROM lines WHERE shown AND {where} ORDER BY {chosen.order} "
+        f"SELECT line_id FROM {view} WHERE shown AND {where} ORDER BY {chosen.order} "
         f"LIMIT {_per_page(chosen)} OFFSET {(chosen.page - 1) * _per_page(chosen)}",
         values,
     )
@@ -140,7 +142,7 @@ def choices(library: Library, chosen: Filter) -> dict[str, list[Any]]:
         episodes = [row for row in episodes if getattr(chosen, column) in (None, row[column])]
     where, values = Filter(**{column: getattr(chosen, column) for column in SCOPE}).where(0)
     speakers = library.rows(
-        f"SELECT speaker FROM lines WHERE {where} AND speaker IS NOT NULL "
+        f"SELECT speaker FROM {WITHOUT_SCORES} WHERE {where} AND speaker IS NOT NULL "
         f"GROUP BY ALL ORDER BY count(*) DESC, speaker LIMIT {MAX_CHOICES}",
         values,
     )

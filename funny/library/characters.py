@@ -10,6 +10,7 @@ from funny.library import people
 from funny.library.filters import Filter
 from funny.library.reader import Library, Row
 from funny.library.snapshots import literal
+from funny.library.views import WITHOUT_SCORES
 
 BEST_LINES = 5
 MAX_RANKED = 200
@@ -71,7 +72,7 @@ def rank(library: Library, scope: Filter, min_lines: int | None = None) -> Ranki
     where, values = _labelled(scope)
     (whole,) = library.rows(
         f"""SELECT count(*) AS lines, count(laugh_seconds) AS timed,
-        count(DISTINCT episode_id) AS episodes FROM lines WHERE {where}""",
+        count(DISTINCT episode_id) AS episodes FROM {WITHOUT_SCORES} WHERE {where}""",
         values,
     )
     least = min_lines or ranking.default_min_lines(whole["lines"])
@@ -86,7 +87,7 @@ def rank(library: Library, scope: Filter, min_lines: int | None = None) -> Ranki
                 count(*) AS n, count_if(laughed)::INT AS laughs,
                 coalesce(sum(laugh_seconds), 0) AS seconds,
                 coalesce(sum(laugh_seconds * laugh_seconds), 0) AS squares
-            FROM lines WHERE {where} GROUP BY ALL
+            FROM {WITHOUT_SCORES} WHERE {where} GROUP BY ALL
         ) WHERE speaker NOT IN ({nobody})
         GROUP BY ALL HAVING sum(n) >= ? ORDER BY sum(n) DESC, name LIMIT {MAX_RANKED}""",
         [*values, least],

@@ -79,6 +79,11 @@ class Filter(BaseModel, frozen=True):
         return " AND ".join(conditions), [value for _, values, _ in parts for value in values]
 
     @property
+    def uses_scores(self) -> bool:
+        is_bounded = self.min_score is not None or self.max_score is not None
+        return is_bounded or self.wrong or self.sort == "score"
+
+    @property
     def words(self) -> str:
         return " ".join(words for *_, words in self._parts(0))
 

@@ -16,6 +16,7 @@ from funny.library.writer import LINES_PER_EPISODE
 from funny.runtime.downloads import checkpoint_key
 
 SHIPPED_SCORES = DATASETS / "seinfeld-scores.parquet"
+WITHOUT_SCORES = "lines_without_scores"  # DuckDB would pay for the join even if it went unused.
 # Where several of these have an episode, only one counts. MELD has only parts of episodes.
 OVERLAPPING = "('seinfeld', 'sitcom-corpus', 'meld')"
 
@@ -32,7 +33,8 @@ class Definitions:
     def tables(self) -> dict[str, str]:
         """What the SQL box offers. A plain count over its `lines` counts no line twice."""
         lines = f"SELECT * EXCLUDE (folded, repeated) FROM ({self.views['lines']})"
-        return self.views | {
+        offered = {name: query for name, query in self.views.items() if name != WITHOUT_SCORES}
+        return offered | {
             "lines": f"{lines} WHERE NOT repeated",
             "repeats": f"{lines} WHERE repeated",
         }
@@ -65,14 +67,16 @@ def define(connection: Connection, file: Path, hidden: Sequence[str]) -> Definit
                 PARTITION BY series, season, episode
                 ORDER BY dataset = 'meld', {shown("dataset")} DESC, dataset)""",
     }
+    lines = f"""SELECT * REPLACE ({masked("text", "folded")}, {named}, {show}),
+        {shown("dataset")} AS shown, episode_id IN (FROM repeated_episodes) AS repeated
+        FROM stored.lines"""
     views = {
         "datasets": f"SELECT *, {shown('name')} AS shown FROM stored.datasets",
         "episodes": f"""SELECT * EXCLUDE (fingerprint) REPLACE ({masked("media")}, {show}),
             episode_id IN (FROM repeated_episodes) AS repeated FROM stored.episodes""",
         "laughs": "SELECT * FROM stored.laughs",
-        "lines": f"""SELECT * REPLACE ({masked("text", "folded")}, {named}, {show}),
-                {shown("dataset")} AS shown, episode_id IN (FROM repeated_episodes) AS repeated
-            FROM stored.lines LEFT JOIN (
+        WITHOUT_SCORES: lines,
+        "lines": f"""{lines} LEFT JOIN (
                 SELECT * EXCLUDE (checkpoint),
                     line_id // {LINES_PER_EPISODE} IN (FROM validation_episodes) AS validation
                 FROM current_scores
