@@ -163,12 +163,6 @@ def episode_of(library: Library, line_id: int) -> OpenedLine:
     return OpenedLine(episode, lines, laughs, place)
 
 
-def media_name(library: Library, episode_id: int) -> str | None:
-    """The episode's file in its media folder, if it has one that may be shown."""
-    rows = library.rows("SELECT media FROM episodes WHERE episode_id = ?", [episode_id])
-    return rows[0]["media"] if rows else None
-
-
 def quiz_line(library: Library, seed: int, played: Collection[int] = ()) -> int | None:
     """A line that is not among those `played`; as likely one with a laugh as one without.
 

@@ -1,13 +1,15 @@
 """The Explore tab in Chromium."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
-from funny.library import analysed, browse, indexing
+from funny.library import analysed, browse, importers, indexing
 from funny.library.filters import Filter
 from funny.library.reader import Library
 from tests.library.support import analyse_without_models
-from tests.support import HOSTILE, mock_server, written
+from tests.support import HOSTILE, SKETCH, mock_server, sound_of, write_media, written
 
 pytestmark = pytest.mark.models
 
@@ -116,3 +118,16 @@ def test_only_a_post_spends_an_endpoint_s_key(server, configure):
         assert "Ask the LLM" in server.http.get(f"/ui/rows/{line['line_id']}/llm").text
         assert not asked
         assert "100%" in server.http.post(f"/ui/rows/{line['line_id']}/llm").text and asked
+
+
+def test_a_dataset_s_clip_opens_on_the_analyse_tab(page, own_library, tmp_path):
+    said = {"utterance": "Oh, great.", "speaker": "ANA", "show": "BBT", "sarcasm": True}
+    labels = json.dumps({"1_1": said | {"context": [], "context_speakers": []}})
+    folder = written(tmp_path / "mustard" / "sarcasm_data.json", labels).parent
+    (folder / "utterances_final").mkdir()
+    write_media(folder / "utterances_final" / "1_1.mp4", sound_of(SKETCH, 7, 11))
+    importers.add("mustard", folder)
+    page.goto("/?tab=explore&dataset=mustard&gallery=1")
+    page.get_by_role("link", name="Open on the Analyse tab").click()
+    expect(page.locator("#heading")).to_contain_text("MUStARD 1_1")
+    expect(page.locator("#result")).to_contain_text("fridge")

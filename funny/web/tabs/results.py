@@ -5,14 +5,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
 
-from funny.core import sample
-from funny.core.errors import NotFound
 from funny.core.settings import settings
 from funny.display.rendering import render
-from funny.library import browse, snapshots
-from funny.media.decoded_files import PREVIEW
 from funny.server.jobs import Job
 from funny.web.site import OwnJob, Services, Site
+from funny.web.tabs import examples
 
 MAX_RESULTS = 200
 WARNING_SECONDS = 300  # before a result is deleted
@@ -22,12 +19,8 @@ router = APIRouter()
 
 @router.post("/jobs")
 def open_prepared(site: Site, example: str = "", episode: int = 0) -> dict[str, str]:
-    """A sketch, or an indexed episode, without analysing it again."""
-    if example in sample.sketches():
-        return {"job": site.jobs.open_sketch(sample.sketches()[example]).token}
-    if browse.media_name(site.library, episode) == PREVIEW:
-        return {"job": site.jobs.open_episode(episode, snapshots.media_folder(episode)).token}
-    raise NotFound("That clip is not in the library, or may not be shown here.")
+    """An example, or a clip from the library."""
+    return {"job": examples.open_job(site, example, episode).token}
 
 
 @router.post("/ui/results")

@@ -1,4 +1,5 @@
 // The Analyse tab. Its address names a result, or a tool; with neither, it shows the form.
+import { load } from "../content.js";
 import { $, $$ } from "../dom.js";
 import { attemptIn } from "../problems.js";
 import "./clips.js";
@@ -21,6 +22,7 @@ export async function open({ query, panel, unchanged }) {
   if (location.search && `?${query}` !== `?${new URLSearchParams(location.search)}`) return;
   const tool = TOOLS.find((name) => name === query.get("tool"));
   showOnly(job.token ? "result" : tool ?? "start");
+  if (!job.token && !tool) load($("#real-examples"), "ui/examples");
   if (tool === "compare") openComparison();
   if (query.has("line") && job.token && !unchanged) chooseWhenShown(Number(query.get("line")));
 }
