@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from funny.core.records import Line
 from funny.text.captions import display_name
-from funny.text.labels import Label, find_labels, stands_alone
+from funny.text.labels import Label, doubtful_names, find_labels, stands_alone
 from funny.text.reading import LeftOut, Unspoken
 from funny.text.speech import BARE_CAPTION, speech_in
 
@@ -44,7 +44,10 @@ def turns_in(cues: Sequence[Cue], left_out: LeftOut) -> Iterator[tuple[Cue, list
     """Each cue with the spoken words of each of its speakers."""
     cues = [replace(cue, rows=tuple(_split_rows(cue))) for cue in cues]
     rows = [row for cue in cues for row in cue.rows]
-    labels = iter(find_labels([_DASH.sub("", row.text) for row in rows]))
+    found = find_labels([_DASH.sub("", row.text) for row in rows])
+    unvoiced = [label for row, label in zip(rows, found, strict=True) if not row.speaker]
+    left_out.add(Unspoken.LABEL, *doubtful_names(unvoiced))
+    labels = iter(found)
     in_capitals = 2 * sum(row.text.isupper() for row in rows) > len(rows)
     named, heard = [], set[str | None]()
     for cue in cues:

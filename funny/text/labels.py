@@ -28,6 +28,7 @@ _SIGNPOST = re.compile(
     r"|note|warning|tip|hint|moral|fact|story|news|twist|alert|update|edit|ps|pps|nb|tldr|example"
     r"|problem|thing|question|answer|result|reason|conclusion|translation|remember|listen|look"
     r"|seriously|honestly|anyway|ok|okay|well|yes|no|reminder|bonus|pros|cons|setup|punchline"
+    r"|dear \w+|ladies and gentlemen|breaking|psa|fyi|btw|til|tifu"
     r"|bang|boom|crash|thud|splat|wow|help|stop|oops|ouch|(?:ha ?)+|oh(?: \w+)?|no \w*[a-z]"
     r"|today|tonight|yesterday|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day|two|three"
     rf"|(?:rule|step|day|week|number|option|plan|lesson|part|exhibit|tip|reason|fact|joke)"
@@ -41,7 +42,7 @@ _COLON = re.compile(
 _BRACKETED = re.compile(
     rf"({_BRACKET} ?)?(?:\[ ?([^\[\]]{{1,40}}+)\]|\( ?([^()]{{1,40}}+)\))(:| ?(?![\[(])(?=\S))(.*)"
 )
-_IN_A_PLAY = re.compile(r"([A-Z][A-Z ]{2,30}+)\. ([^a-z]*+[a-z].*+)")
+_IN_A_PLAY = re.compile(r"([A-Z][A-Z ]{1,29}[A-Z])(?:\.| [-–—]) ([^a-z]*+[a-z].*+)")
 _ANNOUNCEMENT = re.compile(r"(?i)\b(?:two|three|four|five|\d) (?:kinds|types|sorts|\w+s[.:]$)")
 _ROLE = re.compile(r"(?:man|woman|boy|girl|narrator|announcer|host)(?: #?\d+)?")
 
@@ -70,7 +71,7 @@ def is_name(text: str) -> bool:
 def could_be_name(text: str) -> bool:
     """Also "ana_92" and "Woman on the train", where the layout says that a name is meant."""
     words = plain_words(text)
-    return (
+    return words == ["you"] or (
         0 < len(text.split()) <= MAX_LABEL_WORDS
         and any(map(str.isalpha, text))
         and not any(map(_GRAMMAR.fullmatch, words))
@@ -87,9 +88,11 @@ def stands_alone(row: str) -> bool:
 
 def find_labels(rows: Sequence[str]) -> list[Label | None]:
     """The label of each row, if it has one. A doubtful one is judged by the other rows."""
-    colons = [_before_colon(row) for row in rows]
+    colons = _before_colons(rows)
     counts = Counter(label.name.casefold() for label in colons if label)
     likely = [x for x in colons if x and (is_name(x.name) or " " not in x.name)]
+    if all(colons) and any(counts[label.name.casefold()] > 1 for label in likely):
+        likely = [label for label in colons if label]  # "me:", "my brain:", "me:"
     cast = {label.name.casefold() for label in likely}
     regulars = sum(counts[name] > 1 for name in cast)
     many = len(likely) >= DIALOGUE_SHARE * sum(map(bool, rows))
@@ -114,6 +117,14 @@ def find_labels(rows: Sequence[str]) -> list[Label | None]:
     return [x if x and is_speaker(x) else bracketed or in_play for x, bracketed, in_play in others]
 
 
+def doubtful_names(labels: Sequence[Label | None]) -> list[str]:
+    """Names that nothing bears out, as "Marriage:" before a one-liner, which may be speech."""
+    counts = Counter(label.name for label in labels if label)
+    if counts.total() > len(counts) or (len(counts) > 1 and all(labels)):
+        return []
+    return list(counts)
+
+
 def _is_list(rows: Sequence[str], labels: Sequence[Label | None]) -> bool:
     """As in "There are two kinds of people. / Optimists: they wait. / Pessimists: they leave"."""
     announced = not labels[0] and _ANNOUNCEMENT.search(rows[0])
@@ -128,10 +139,27 @@ def as_row(cells: Sequence[str]) -> str:
     return " ".join([*others, words])
 
 
+def _before_colons(rows: Sequence[str]) -> list[Label | None]:
+    """Unlikely names, such as Wednesday or IT GUY, count if they keep answering a likely one."""
+    found = [_before_colon(row) for row in rows]
+    likely = [label if label and could_be_name(label.name) else None for label in found]
+    neighbours = zip(found, [None, *likely], [*likely[1:], None], strict=False)
+    answers = Counter(x.name for x, above, below in neighbours if x and (above or below))
+    names = {name for name, count in answers.items() if count > 1 and _is_capitalised(name)}
+    return [x if x and x.name in names else sure for x, sure in zip(found, likely, strict=True)]
+
+
+def _is_capitalised(name: str) -> bool:
+    words = name.split()
+    is_report = plain_words(name)[-1:] in (["said"], ["says"])
+    return len(words) <= 2 and all(word[0].isupper() for word in words) and not is_report
+
+
 def _before_colon(row: str) -> Label | None:
     match = _COLON.fullmatch(row)
-    if not match or not could_be_name(name := match[2].strip()):
+    if not match:
         return None
+    name = match[2].strip()
     if re.search(r"[a-z]{4}\. ", name) and not is_name(name):  # the end of a sentence
         return None
     return Label(name, match[4].strip(), f"{match[1] or ''}{match[3] or ''}")
@@ -159,7 +187,7 @@ def _is_bracketed_name(text: str) -> bool:
 
 
 def _before_full_stop(rows: Sequence[str]) -> list[Label | None]:
-    """As printed plays have it: "ANA. Hello"."""
+    """As printed plays have it: "ANA. Hello" or "ANA - Hello"."""
     matches = map(_IN_A_PLAY.fullmatch, rows)
     labels = [Label(x[1], x[2]) if x and is_name(x[1]) else None for x in matches]
     counts = Counter(label.name for label in labels if label)

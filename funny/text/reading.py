@@ -24,6 +24,7 @@ class Unspoken(StrEnum):
     HEADING = "titles, credits or page headings"
     COMMENT = "comments"
     NAME = "names of speakers who say nothing"
+    LABEL = "speakers' names"
     NOTICE = "the app's own notices"
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from funny.text.labels import could_be_name
+from funny.text.readers.stamps import PREPOSITION
 from funny.text.reading import LeftOut, Unspoken
 from funny.text.turns import Turn
 
@@ -46,7 +47,6 @@ _NOTICE = re.compile(
     r"|Messages and calls are end-to-end encrypted.*|(?::[\w+-]+: ?\d* ?)+|Last reply .*"
 )
 _EDITED = re.compile(r" (?:<This message was edited>|\(edited\))$")
-_PREPOSITION = re.compile(r"\b(?:at|by|until|till|around|before|after|from|to|about)$", re.I)
 
 
 def matches(text: str) -> bool:
@@ -116,4 +116,4 @@ def _message(row: str) -> re.Match[str] | None:
 
 def _is_sender(name: str) -> bool:
     """The row "See you at 9:10 PM" is no message from "See you at"."""
-    return could_be_name(name) and len(name.split()) <= 4 and not _PREPOSITION.search(name)
+    return could_be_name(name) and len(name.split()) <= 4 and not PREPOSITION.search(name)

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from funny.text.captions import display_name
-from funny.text.labels import Label, find_labels, stands_alone
+from funny.text.captions import display_name, plain_words
+from funny.text.labels import Label, doubtful_names, find_labels, stands_alone
 from funny.text.readers.screenplay import SLUGLINE
 from funny.text.reading import LeftOut, Unspoken
 from funny.text.speech import BARE_CAPTION
@@ -31,19 +31,25 @@ def read(text: str, left_out: LeftOut) -> list[Turn]:
     width = max(map(len, rows), default=0)
     filled = [_BULLET.sub("", row) for row in rows if row]
     labels = _labels(filled)
-    if sum(map(bool, labels)) < 2 and not any(x and x.words for x in labels[:1]):
+    if sum(map(bool, labels)) < 2 and not _is_monologue(filled, labels):
         labels = [label if label and label.words else None for label in labels]
+    left_out.add(Unspoken.LABEL, *doubtful_names(labels))
     is_script = any(labels)
+    has_scenes = is_script and any(map(SLUGLINE.match, filled))
     opens = [not above or bool(_BULLET.match(row)) for above, row in pairwise(["", *rows]) if row]
     blocks: list[tuple[str | None, list[str]]] = []
-    speaker, in_capitals = None, text.isupper()
+    speaker, in_capitals, speaking = None, text.isupper(), False
     for row, label, opens_block in zip(filled, labels, opens, strict=True):
         if is_script and (_CREDIT.match(row) or SLUGLINE.match(row)):
             left_out.add(Unspoken.HEADING, row)
+            speaking = False
         elif label:
             left_out.add(Unspoken.CAPTION, label.remark)
-            speaker = display_name(label.name)
+            speaker, speaking = display_name(label.name), True
             blocks.append((speaker, [label.words]))
+        elif has_scenes and (not speaking or (opens_block and _is_finished(blocks[-1][1][-1]))):
+            left_out.add(Unspoken.ACTION, row)
+            speaking = False
         elif is_script and not speaker and _is_title(row):
             left_out.add(Unspoken.HEADING, row)
         elif not in_capitals and BARE_CAPTION.fullmatch(row):
@@ -57,6 +63,15 @@ def read(text: str, left_out: LeftOut) -> list[Turn]:
     return [Turn(who, part) for who, block in blocks for part in _unwrapped(who, block, width)]
 
 
+def _is_monologue(rows: Sequence[str], labels: Sequence[Label | None]) -> bool:
+    """One name above whole sentences, and not a heading above a list."""
+    return len(rows) > 1 and bool(labels[0]) and " " not in rows[0] and _is_finished(rows[1])
+
+
+def _is_finished(row: str) -> bool:
+    return row.rstrip('"”’').endswith((".", "?", "!", "…"))
+
+
 def _on_one_row(bracket: re.Match[str]) -> str:
     """A direction may be wrapped. Two smileys in different turns are not one."""
     if "\n\n" in bracket[0] or re.search(r"\n[^\n:]{1,30}:", bracket[0]):
@@ -67,7 +82,7 @@ def _on_one_row(bracket: re.Match[str]) -> str:
 def _labels(rows: Sequence[str]) -> list[Label | None]:
     """Labels before the words or, in a text that has next to none, names on rows of their own."""
     labels = find_labels(["" if _CREDIT.match(row) else row for row in rows])
-    alone = [_name_alone(row) for row in rows]
+    alone = [_name_alone(row, below) for row, below in pairwise([*rows, ""])]
     for place in range(len(rows)):  # A name is followed by words, even by "OK".
         if place + 1 == len(rows) or (place and alone[place - 1] and not rows[place].istitle()):
             alone[place] = None
@@ -90,9 +105,11 @@ def _opens(name: Label, below: Label | None) -> bool:
     return not below and (name.name.isupper() or " " not in name.name)
 
 
-def _name_alone(row: str) -> Label | None:
+def _name_alone(row: str, below: str) -> Label | None:
     match = _NAME_AND_REMARK.fullmatch(row)
     if not match or not stands_alone(name := match[1].strip()) or BARE_CAPTION.fullmatch(name):
+        return None
+    if plain_words(below) == [*plain_words(name), "who"]:  # a knock-knock joke
         return None
     return Label(name, "", match[2] or "")
 

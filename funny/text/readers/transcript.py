@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 
 from funny.core.records import Line
 from funny.text.cues import Cue, Row, spread, turns_in, with_names_from_first_rows
-from funny.text.labels import could_be_name, is_name, stands_alone
-from funny.text.readers.stamps import STAMP, seconds
+from funny.text.labels import could_be_name, find_labels, is_name, stands_alone
+from funny.text.readers.stamps import PREPOSITION, STAMP, seconds
 from funny.text.reading import LeftOut, Unspoken
 from funny.text.turns import SECONDS_PER_WORD, sentences_of
 
@@ -35,6 +35,8 @@ _FORMS = [
 # Copying YouTube's panel also copies what a screen reader would say for each time.
 _SPELLED_TIME = re.compile(r"(?:\d{1,2} (?:hour|minute|second)s?(?:, )?){1,3}")
 _DATE = re.compile(r"\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* \d|\d[/-]\d")
+_SHORT_STAMP = re.compile(r" \d{1,2}:\d\d$")
+_ROUND_TIME = re.compile(r"(?:0?[1-9]|1\d|2[0-3]):[0-5][05]:? ")
 _NOTICE = re.compile(r"Transcribed by https?://\S+|.{1,50} (?:started|stopped) transcription")
 
 
@@ -54,13 +56,31 @@ def matches(text: str) -> bool:
     found = [(place, passage) for place, passage in enumerate(_stamped(rows)) if passage]
     if not found or found[0][0] > MAX_PREAMBLE_ROWS:
         return False
-    if len(found) == 1:  # "5:30 is too early" is a sentence.
+    if _are_times_of_day(rows, found):
+        return False
+    if len(found) == 1:  # "5:30 is too early" is a sentence, and "John 3:16" is a verse.
         place, passage = found[0]
+        if passage.speaker and passage.start >= 60 and _SHORT_STAMP.search(rows[place]):
+            return False
         return place == 0 and len(rows) > (not passage.rows) and not _is_bare(rows[0], passage)
     in_order = sum(a.start <= b.start for (_, a), (_, b) in pairwise(found))
     # A story may mention two times, but a transcript opens with one or is full of them.
     plenty = found[0][0] == 0 or len(found) >= 0.3 * len(rows) or found[0][1].start < 60
     return plenty and in_order >= 0.8 * (len(found) - 1)
+
+
+def _are_times_of_day(rows: Sequence[str], found: Sequence[tuple[int, _Passage]]) -> bool:
+    """As in a diary, "7:30 Wake up", or in answers, "Ben: 7:30", whose times are spoken."""
+    if all(passage.speaker and not passage.rows for _, passage in found):
+        stamped = {place for place, _ in found}
+        labels = find_labels(rows)
+        return all(
+            place + 1 == len(rows) or place + 1 in stamped or labels[place + 1] for place in stamped
+        )
+    return all(
+        _is_bare(rows[place], passage) and _ROUND_TIME.match(rows[place])
+        for place, passage in found
+    )
 
 
 def read(text: str, left_out: LeftOut) -> list[Line]:
@@ -122,7 +142,7 @@ def _passage(row: str) -> _Passage | None:
             name = found.get("name")
             if name and _DATE.search(name):
                 continue
-            if name and not (is_name(name) or (" " not in name and could_be_name(name))):
+            if name and not _is_speaker(name):
                 continue
             end = seconds(found["end"]) if found.get("end") else None
             words = [found["words"]] if found.get("words") else []
@@ -131,6 +151,13 @@ def _passage(row: str) -> _Passage | None:
                 seconds(found["start"]), end, name, "clock" in found, style, remark, words
             )
     return None
+
+
+def _is_speaker(name: str) -> bool:
+    """Meeting apps show a name as its owner typed it, perhaps as "ana lopez"."""
+    words = name.split()
+    is_typed = len(words) == 2 and name.islower() and not PREPOSITION.search(name)
+    return is_name(name) or ((len(words) == 1 or is_typed) and could_be_name(name))
 
 
 def _is_bare(row: str, passage: _Passage) -> bool:

@@ -16,6 +16,10 @@ DIALOGUES = {
     "names alone": "Mia\n$1\nTom\n$2\nMia\n$3",
     "names apart": "MIA\n\n$1\n\nTOM\n\n$2\n\nMIA\n\n$3",
     "a play": "MIA. $1\nTOM. $2\nMIA. $3",
+    "dashes": "MIA - $1\nTOM - $2\nMIA - $3",
+    "scenes": "INT. KITCHEN - DAY\nMia enters.\n\nMIA: $1\n\nTom turns.\nHe sits.\n\n"
+    "TOM:\n\n$2\n\nMIA: $3",
+    "scenes, names alone": "INT. KITCHEN\n\nMia enters.\n\nMia\n$1\n\nTom\n$2\n\nMia\n$3",
     "directions": "The Kettle\n[Scene: a\nkitchen]\nMia (tired): $1\n(Tom turns.)\n"
     "Tom: (to the wall) $2 (Laughter.)\nLAUGHTER\nMia: $3\nThe End",
     "wrapped": "Mia: $1\nTom: It said no,\n     and I respect that.\nMia: $3",
@@ -52,6 +56,12 @@ PROSE = [
     "LAUGHTER IS THE BEST MEDICINE.",
     "I could not stop LAUGHING.",
     "Huh?!",
+    "Knock Knock\nWho's there?\nPlum\nPlum who?\nKnock Knock\nWho's there?\nPlum\nPlum who?",
+    "My day.\n7:00 Wake up.\n7:05 Regret it.\n9:30 Pretend to work.",
+    "Dinner 7:30\nFilm 9:00\nRegret 11:00",
+    "Luke 4:12\nis my wifi password.",
+    "Dear Diary: Today I met a goose.",
+    "Groceries:\nEggs\nA new life",
 ]
 
 
@@ -108,3 +118,30 @@ def test_a_shout_and_a_list_within_a_turn_stay_with_the_speaker():
 )
 def test_names_are_kept_as_typed(name):
     assert turns(read(f"{name}: $1\nTom: $2")) == [(name, ASK), ("Tom", REPLY)]
+
+
+@pytest.mark.parametrize("name", ["You", "Wednesday", "IT Guy"])
+def test_a_name_that_is_also_a_common_word_counts_where_it_takes_turns(name):
+    reading = read(f"{name}: $1\nTom: $2\n{name}: $3")
+    assert turns(reading) == [(name, ASK), ("Tom", REPLY), (name, LAST)]
+
+
+def test_a_speaker_of_two_small_words_keeps_their_turn():
+    reading = read("me: time to sleep\nmy brain: remember school?\nme: oh no")
+    assert [line.speaker for line in reading.lines] == ["Me", "My Brain", "Me"]
+
+
+def test_an_answer_that_is_a_time_is_speech():
+    reading = read("Mia: When?\nTom: 5:30\nMia: And now?\nTom: 5:31")
+    assert [line.text for line in reading.lines] == ["When?", "5:30", "And now?", "5:31"]
+
+
+def test_one_name_above_a_monologue_is_its_speaker():
+    assert turns(read("Mia:\n$1\n$3")) == [("Mia", f"{ASK} {LAST}")]
+
+
+@pytest.mark.parametrize("above", ["", "00:01.000 --> 00:03.000\n"])
+def test_a_name_that_nothing_bears_out_is_listed_in_a_note(above):
+    reading = read(f"{above}Gardening: A slow way to kill plants.")
+    assert noted(reading) == "Left out as speakers' names: “Gardening”."
+    assert not read(f"{above}Mia: $1\nTom: $2").notes

@@ -72,3 +72,11 @@ def test_whispers_own_messages_are_not_speech():
 def test_a_spoken_time_is_not_a_stamp(words):
     text = f"[00:01] Hello.\n{words}\n[00:04] No.\n[00:06] Yes."
     assert turns(read(text)) == [(None, f"Hello. {words} No. Yes.")]
+
+
+def test_a_name_in_small_letters_is_a_speaker():
+    reading = read("mia park  0:01\n$1\n\ntom ray  0:04\n$2")
+    assert [(line.speaker, line.start) for line in reading.lines] == [
+        ("Mia Park", 1),
+        ("Tom Ray", 4),
+    ]
