@@ -13,6 +13,7 @@ from funny.speech import choices
 from funny.web.site import Services, Site, Task, task
 
 VERSION = "1"  # of these routes, not of the package
+FILE_OR_TEXT = "Send either the field file or the field text."
 
 
 class Refusal(BaseModel):
@@ -59,7 +60,7 @@ async def analyze(
 ) -> Any:
     """Analyse a recording, subtitles or a script. The answer is the JSON of `funny analyze`."""
     if (file is None) == (text is None):
-        raise BadInput("Send either the field file or the field text.")
+        raise BadInput(FILE_OR_TEXT)
     async with task(request, (file.filename or "upload") if file else records.PASTED) as work:
         options: dict[str, Any] = {
             "subtitles": await work.save(subtitles, "subtitles") if subtitles else None,

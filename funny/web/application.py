@@ -13,6 +13,7 @@ import gradio as gr
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
 
 from funny.core import errors
 from funny.core.settings import MEGABYTE, settings
@@ -81,7 +82,8 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
         jobs.cancel_all()
         folder.cleanup()
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    field_bytes = round(guard.max_form_bytes())  # By default, a field of text may have only 1 MB.
+    app = FastAPI(lifespan=lifespan, openapi_url=None, form_limits={"max_part_size": field_bytes})
     app.state.site = Services(
         jobs, FollowUp(jobs), Library(public=public, allowed=allowed), uploads
     )
@@ -99,6 +101,13 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
         return guard.refusal(
             422, f"The field {error.errors()[0]['loc'][-1]} is missing or not valid."
         )
+
+    @app.exception_handler(400)
+    def refuse_form(_: Request, error: HTTPException) -> JSONResponse:
+        if "exceeded maximum size" in error.detail:
+            limit = settings().max_text_mb
+            return guard.refusal(413, f"A field is larger than the limit of {limit:g} MB for text.")
+        return guard.refusal(422, "The request is not a form that can be read.")
 
     blocks = page.build()
     gradio_api.add_endpoints(blocks, app.state.site)

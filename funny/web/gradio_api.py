@@ -10,7 +10,7 @@ import gradio as gr
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from funny.core.errors import BadInput, FunnyError
-from funny.core.records import Request
+from funny.core.records import PASTED, Request
 from funny.core.settings import settings
 from funny.server.jobs import for_visitor
 from funny.web import api
@@ -32,35 +32,59 @@ class _Upload(BaseModel):
 class _Call(BaseModel):
     """Gradio hands over the arguments unchecked."""
 
-    file: _Upload
+    file: _Upload | None = None
     subtitles: _Upload | None = None
     script: _Upload | None = None
     precise: bool = False
     audio_track: NonNegativeInt | None = None
     subtitle_track: NonNegativeInt | None = None
     llm: bool = False
+    text: str | None = None
+    script_text: str | None = None
+    language: str | None = None
+    whisper: str | None = None
+    audience: bool = False
 
 
 def add_endpoints(page: gr.Blocks, site: Services) -> None:
     # Gradio takes each endpoint's parameters and its one output from the annotations.
     async def analyze(  # type: ignore[misc]
-        file: gr.FileData,
+        file: gr.FileData | None = None,
         subtitles: gr.FileData | None = None,
         script: gr.FileData | None = None,
         precise: bool = False,
         audio_track: int | None = None,
         subtitle_track: int | None = None,
         llm: bool = False,
+        text: str | None = None,
+        script_text: str | None = None,
+        language: str | None = None,
+        whisper: str | None = None,
+        audience: bool = False,
     ) -> dict:
         """Analyse a recording, subtitles or a script. The answer is the JSON of `funny analyze`."""
-        files = {"file": file, "subtitles": subtitles, "script": script}
-        tracks = {"audio_track": audio_track, "subtitle_track": subtitle_track}
-        async for output in _outputs(site, {**files, **tracks, "precise": precise, "llm": llm}):
+        arguments = {
+            "file": file,
+            "subtitles": subtitles,
+            "script": script,
+            "precise": precise,
+            "audio_track": audio_track,
+            "subtitle_track": subtitle_track,
+            "llm": llm,
+            "text": text,
+            "script_text": script_text,
+            "language": language,
+            "whisper": whisper,
+            "audience": audience,
+        }
+        async for output in _outputs(site, arguments):
             yield output
 
-    async def laughs(file: gr.FileData, audio_track: int | None = None) -> dict:  # type: ignore[misc]
+    async def laughs(  # type: ignore[misc]
+        file: gr.FileData, audio_track: int | None = None, audience: bool = False
+    ) -> dict:
         """Find where an audience laughed. The answer is the JSON of `funny laughs`."""
-        arguments = {"file": file, "audio_track": audio_track}
+        arguments = {"file": file, "audio_track": audio_track, "audience": audience}
         async for output in _outputs(site, arguments, laughs_only=True):
             yield output
 
@@ -97,17 +121,17 @@ async def _answer(site: Services, arguments: dict[str, Any], laughs_only: bool) 
         raise BadInput(f"The field {field} is missing or not valid.") from None
     uploads = [upload.path for upload in (call.file, call.subtitles, call.script) if upload]
     try:
+        if (call.file is None) == (call.text is None):
+            raise BadInput(api.FILE_OR_TEXT)
         if not all(path.is_file() for path in uploads):
             raise BadInput("Send a file of your own with handle_file; an address is not fetched.")
-        async with open_task(site.jobs, call.file.path.name) as work:
+        async with open_task(site.jobs, call.file.path.name if call.file else PASTED) as work:
             folder = work.job.workspace.folder
             wanted = Request(
-                call.file.linked(folder / "file"),
+                call.file.linked(folder / "file") if call.file else Path(PASTED),
                 call.subtitles.linked(folder / "subtitles") if call.subtitles else None,
                 call.script.linked(folder / "script") if call.script else None,
-                call.precise,
-                call.audio_track,
-                call.subtitle_track,
+                **call.model_dump(exclude={"file", "subtitles", "script", "llm"}),
             )
             return await api.answer(site, work, wanted, laughs_only=laughs_only, llm=call.llm)
     finally:

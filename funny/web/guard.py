@@ -32,6 +32,10 @@ def refusal(status: int, message: str) -> JSONResponse:
     return JSONResponse({"error": message}, status)
 
 
+def max_form_bytes() -> float:
+    return settings().max_text_mb * MEGABYTE + MAX_FORM_BYTES
+
+
 def is_loopback(host: str) -> bool:
     try:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
@@ -74,7 +78,7 @@ class Guard:
             return refusal(411, "Send the upload with a Content-Length header.")
         limit = settings().max_upload_mb * MEGABYTE
         if not UPLOADS.fullmatch(path):
-            limit = settings().max_text_mb * MEGABYTE + MAX_FORM_BYTES
+            limit = max_form_bytes()
         if int(headers.get("content-length", 0)) > limit:
             return refusal(413, f"The upload is larger than the limit of {limit / MEGABYTE:g} MB.")
         try:

@@ -17,14 +17,16 @@ pytestmark = pytest.mark.models  # for the server
 
 
 def echo(jobs, job, request, *, laughs_only=False):
-    """In the place of an analysis: its name is the file's text. "Wait" lasts until a cancel."""
+    """In the place of an analysis: its name is the text. "Wait" lasts until a cancel."""
 
     def work():
-        text = request.file.read_text()
+        text = request.text or request.file.read_text()
         while text == "Wait":
             job.workspace.cancel.wait(0.02)
             jobs.queue.give_way(job.ticket)
-        job.clip = Clip(replace(job.clip.analysis, file=text))
+        notes = (request.script_text, request.language, request.whisper)
+        analysis = replace(job.clip.analysis, file=text, audience=request.audience)
+        job.clip = Clip(replace(analysis, notes=tuple(filter(None, notes))))
 
     jobs.start(job, work)
 
@@ -56,6 +58,7 @@ def test_the_endpoints_and_their_parameters(client):
     assert [p["parameter_name"] for p in endpoints["/laughs"]["parameters"]] == [
         "file",
         "audio_track",
+        "audience",
     ]
 
 
@@ -70,6 +73,29 @@ def test_equal_uploads_at_once_get_the_http_answer_and_are_deleted(site, client,
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(call, range(6))) == [expected] * 6
     assert expected["file"] == "Hello" and not stored(site)
+
+
+def test_text_and_the_options_reach_the_analysis(site, client):
+    fields = {"text": "Hello", "script_text": "Hi", "language": "de", "whisper": "tiny"}
+    answer = client.predict(**fields, audience=True, api_name="/analyze")
+    assert (answer["file"], answer["notes"]) == ("Hello", ["Hi", "de", "tiny"])
+    assert answer["audience"]
+    assert answer == site.http.post("/api/analyze", data=fields | {"audience": "1"}).json()
+    with pytest.raises(AppError, match="choose one of"):
+        client.predict(text="Hello", whisper="someone/model", api_name="/analyze")
+    with pytest.raises(AppError, match="either the field file"):
+        client.predict(api_name="/analyze")
+
+
+def test_a_long_text_is_taken_over_http_and_a_bad_form_is_refused_in_a_sentence(site):
+    def post(text):
+        return site.http.post("/api/analyze", files={"text": (None, text)})
+
+    assert len(post("a" * 1_500_000).json()["file"]) == 1_500_000
+    refused = post("a" * 7_000_000)
+    assert refused.status_code == 413 and "2 MB for text" in refused.json()["error"]
+    broken = site.http.post("/api/analyze", headers={"Content-Type": "multipart/form-data"})
+    assert broken.status_code == 422 and "not a form" in broken.json()["error"]
 
 
 def test_no_path_is_read_and_no_address_fetched(site, client, tmp_path):
@@ -107,7 +133,7 @@ def test_a_caller_who_leaves_stops_the_job(site):
     (path,) = site.http.post("/gradio_api/upload", files={"files": ("a.txt", b"Wait")}).json()
     events = site.http.get("/config").json()["dependencies"]
     laughs = next(event["id"] for event in events if event["api_name"] == "laughs")
-    call = {"data": [{"path": path}, None], "fn_index": laughs, "session_hash": "leaver"}
+    call = {"data": [{"path": path}, None, False], "fn_index": laughs, "session_hash": "leaver"}
     site.http.post("/gradio_api/queue/join", json=call)
     with site.http.stream("GET", "/gradio_api/queue/data?session_hash=leaver"):
         wait_for(lambda: site.jobs.queue.running)
