@@ -29,7 +29,11 @@ def clock(seconds: float) -> str:
 
 
 def words(moment: Moment) -> str:
-    return moment.text if moment.speech else "(no speech; unchecked score)"
+    if moment.speech:
+        return moment.text
+    if moment.unclear:
+        return "(words not made out; unchecked score)"
+    return "(no speech; unchecked score)"
 
 
 def times(count: int) -> str:

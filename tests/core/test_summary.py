@@ -56,3 +56,9 @@ def test_which_was_closer_to_the_audience(rows, outcome, accuracies):
 
 def test_there_is_no_contest_without_an_audience_or_an_llm():
     assert contest_of(asked([(0, 0.2, 0.7)] * 20)) is contest_of(show(("Joke.", 2))) is None
+
+
+def test_speech_that_was_not_made_out_is_not_called_no_speech():
+    silent = replace(show("A line.").moments[0], text="", speech=False)
+    assert summary.words(silent) == "(no speech; unchecked score)"
+    assert summary.words(replace(silent, unclear=True)) == "(words not made out; unchecked score)"
