@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
 
-from funny import scoring
+from funny import laughter, scoring
 from funny.core.errors import Cancelled
 from funny.runtime import downloads
 
@@ -19,6 +19,10 @@ _lock = threading.Lock()
 def fetch(name: str, cancel: threading.Event) -> None:
     """Return when the model is on this machine."""
     wait_for(_start(name, partial(downloads.fetch, name)), cancel)
+
+
+def fetch_detector(cancel: threading.Event) -> None:
+    wait_for(_start("the laughter detector", laughter.download_detector), cancel)
 
 
 def start_text_model() -> Future[object] | None:

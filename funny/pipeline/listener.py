@@ -49,6 +49,7 @@ class Listener:
         if not recording.has_audio:
             return
         yield 0
+        downloading.fetch_detector(recording.workspace.cancel)
         detector = self._in_turn(load_detector)
         pieces = detector.hear(recording)
         while (piece := self._in_turn(lambda: next(pieces, None))) is not None:

@@ -21,13 +21,14 @@ from funny.core.records import Analysis, Clip, Request, Stage
 from funny.core.sample import Sketch
 from funny.core.settings import settings
 from funny.media.recording import Workspace
-from funny.pipeline import clip_cache, saved
+from funny.pipeline import clip_cache, downloading, saved
 from funny.pipeline.preloading import LOADERS
 from funny.runtime.model_thread import import_in_turn, in_turn
 from funny.server.job_queue import Queue, Ticket
 
 LONG_SECONDS = 300
-TEXT_MODEL = "the text model"  # among the LOADERS, the one whose download takes minutes
+# Among the LOADERS, these are downloaded beside the models' thread.
+DETECTOR, TEXT_MODEL = "the laughter detector", "the text model"
 
 log = logging.getLogger(__name__)
 
@@ -176,6 +177,8 @@ class Jobs:
                     self.loading = f"{name}, which is downloading {place}"
                     scoring.download_text_model()  # Meanwhile the models' thread can transcribe.
                 self.loading = f"{name} {place}"
+                if name == DETECTOR:
+                    downloading.fetch_detector(stop)
                 in_turn(load, stop)
             self.load_error = None
         except Cancelled:

@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -28,6 +29,18 @@ def test_a_download_is_shared_leaves_the_models_free_and_outlives_a_cancel(arriv
         downloading.wait_for(download, cancel)
     arrived.set()
     assert download.result(60) and downloading.start_text_model() is None
+
+
+def test_the_detectors_encoder_is_downloaded_beside_the_models_thread(monkeypatch):
+    threads = {}
+
+    def fetch(name):
+        threads[name] = threading.current_thread()
+        return Path(name)
+
+    monkeypatch.setattr("funny.laughter.fetch", fetch)
+    downloading.fetch_detector(threading.Event())
+    assert threads["openai/whisper-base"] is not in_turn(threading.current_thread)
 
 
 def test_a_failed_download_is_reported_and_tried_again(monkeypatch):

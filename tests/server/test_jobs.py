@@ -120,12 +120,14 @@ def test_the_text_model_downloads_after_whisper_and_off_the_models_thread(jobs, 
     loaders = {name: lambda name=name: events.append(name) for name in LOADERS}
     monkeypatch.setattr("funny.server.jobs.import_in_turn", lambda _: None)
     monkeypatch.setattr("funny.server.jobs.LOADERS", loaders)
+    monkeypatch.setattr("funny.laughter.download_detector", lambda: events.append("download"))
     monkeypatch.setattr("funny.scoring.text_model_is_here", lambda: False)
     monkeypatch.setattr(
         "funny.scoring.download_text_model",
         lambda: events.append((threading.current_thread(), jobs.loading)),
     )
     jobs.load_models(threading.Event())
+    assert events.pop(0) == "download"
     detector, whisper, (thread, status), text, *_ = events
     assert (detector, whisper, text) == ("the laughter detector", "speech recognition", TEXT_MODEL)
     assert thread is threading.current_thread() and "text model, which is downloading" in status
