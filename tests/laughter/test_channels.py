@@ -9,6 +9,8 @@ from funny.laughter import channels
 from funny.training.laughter import generated
 from funny.training.laughter.sounds import read_audio
 
+pytestmark = pytest.mark.models
+
 
 def kept(kinds, steadiness):
     """The places of the peaks that stay. Those of one kind sound alike."""

@@ -17,6 +17,8 @@ from funny.training import metrics
 from funny.training.laughter import generated
 from tests.support import SKETCH, noise, sound_of, write_media, written
 
+pytestmark = pytest.mark.models
+
 
 def curve(*stretches):
     """From (seconds, value) pairs."""
@@ -43,7 +45,6 @@ def test_applause_bridges_a_lull_and_is_more_than_a_few_claps():
     assert applause_spans(curves, LaughterConfig(applause_threshold=0.5)) == [(2, 4.4)]
 
 
-@pytest.mark.models
 def test_a_checkpoint_of_format_1_gives_what_it_gave_and_no_applause(tmp_path):
     config = {"kind": "funny-laughter", "format_version": 1, "encoder": "openai/whisper-base"}
     config |= {"layers": 2, "encoder_width": 512, "width": 4, "threshold": 0.4}
@@ -62,7 +63,6 @@ def test_a_checkpoint_of_format_1_gives_what_it_gave_and_no_applause(tmp_path):
     assert hear(noise(2), Detector.load(str(tmp_path / "again"))) == heard
 
 
-@pytest.mark.models
 def test_chunks_add_up_to_the_whole(tmp_path, monkeypatch):
     detector = load_detector()
     with temporary_workspace() as workspace:
@@ -75,7 +75,6 @@ def test_chunks_add_up_to_the_whole(tmp_path, monkeypatch):
     assert np.concatenate(chunks) == pytest.approx(whole, abs=0.05)
 
 
-@pytest.mark.models
 @pytest.mark.parametrize("slug", sample.sketches())
 def test_every_laugh_in_a_sketch_is_heard_and_none_is_applause(slug):
     sketch = sample.sketches()[slug]
@@ -84,7 +83,6 @@ def test_every_laugh_in_a_sketch_is_heard_and_none_is_applause(slug):
     assert heard.applause == ()
 
 
-@pytest.mark.models
 def test_applause_after_a_line_is_not_laughter():
     clapping = 0.05 * generated.applause(np.random.default_rng(99), 4)
     heard = hear(np.concatenate([sound_of(SKETCH, 0, 3), clapping, noise(1, 0.001)]))

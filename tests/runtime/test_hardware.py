@@ -4,6 +4,8 @@ import torch
 from funny.core.errors import FunnyError
 from funny.runtime import hardware
 
+pytestmark = pytest.mark.models
+
 choose_device = hardware.device.__wrapped__  # The tests that follow keep the real device.
 
 

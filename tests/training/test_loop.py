@@ -3,6 +3,8 @@ import torch
 
 from funny.training.loop import SAVE_EVERY, optimise
 
+pytestmark = pytest.mark.models
+
 
 def test_a_killed_run_ends_where_an_unbroken_one_does(tmp_path):
     def run(state, dies_at=None):
