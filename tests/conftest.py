@@ -31,6 +31,15 @@ from funny.pipeline import clip_cache, saved  # noqa: E402
 from tests.support import RELEASED, Server, need  # noqa: E402
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Importing a file may import PyTorch, which is slow, even if all its tests are deselected."""
+    if config.option.markexpr == "not models" and collection_path.match("test_*.py"):
+        source = collection_path.read_text(encoding="utf-8")
+        if "\npytestmark = pytest.mark.models" in source:
+            return True
+    return None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A test that uses one of these fixtures needs the models, whether or not it says so."""

@@ -62,7 +62,8 @@ def matches(text: str) -> bool:
         place, passage = found[0]
         if passage.speaker and passage.start >= 60 and _SHORT_STAMP.search(rows[place]):
             return False
-        return place == 0 and len(rows) > (not passage.rows) and not _is_bare(rows[0], passage)
+        has_words = bool(passage.rows) or len(rows) > 1
+        return place == 0 and has_words and not _is_bare(rows[0], passage)
     in_order = sum(a.start <= b.start for (_, a), (_, b) in pairwise(found))
     # A story may mention two times, but a transcript opens with one or is full of them.
     plenty = found[0][0] == 0 or len(found) >= 0.3 * len(rows) or found[0][1].start < 60
