@@ -44,11 +44,19 @@ class Reaction:
         ]
         return round(sum(seen) / len(seen), 4) if seen else None
 
+    def covers(self, start: float, end: float) -> bool:
+        """Whether any of this time was recorded, with a face or without."""
+        return any(start <= point.time < end for point in self.timeline)
+
     def parts(self, duration: float) -> dict[str, float | None]:
-        """By thirds of a clip that starts with the recording, and just after it."""
+        return {name: self.share(*span) for name, span in self.spans(duration).items()}
+
+    @staticmethod
+    def spans(duration: float) -> dict[str, tuple[float, float]]:
+        """The thirds of a clip that starts with the recording, and the time just after it."""
         step = duration / len(THIRDS)
-        shares = {name: self.share(n * step, (n + 1) * step) for n, name in enumerate(THIRDS)}
-        return shares | {"just after": self.share(duration, duration + AFTER_SECONDS)}
+        thirds = {name: (n * step, (n + 1) * step) for n, name in enumerate(THIRDS)}
+        return thirds | {"just after": (duration, duration + AFTER_SECONDS)}
 
     def shifted(self, seconds: float) -> "Reaction":
         moved = (replace(point, time=round(point.time + seconds, 2)) for point in self.timeline)

@@ -1,5 +1,6 @@
 """The Scenes tab. The form holds the layout, so the server keeps nothing of a picture."""
 
+import threading
 from typing import TYPE_CHECKING, Annotated
 
 from fastapi import APIRouter, Form, Request, UploadFile
@@ -12,7 +13,7 @@ from funny.display.rendering import image_source, render
 from funny.media import preview as previews
 from funny.scenes import judging, load_scene_model
 from funny.scenes.layouts import Scene, Thing, parse_layout
-from funny.web.site import Site, task
+from funny.web.site import Site, in_queue, task
 
 if TYPE_CHECKING:
     from funny.scenes.model import Judged
@@ -35,13 +36,16 @@ router = APIRouter(prefix="/ui/scenes", default_response_class=HTMLResponse)
 
 
 @router.get("")
-def tab(job: str = "", second: int = 0) -> str:
-    return render("scenes/tab.html", job=job, second=second, limits=settings())
+def tab(site: Site, job: str = "", second: int = 0) -> str:
+    own = site.jobs.get(job)
+    is_drawn = bool(own and own.synthetic)
+    return render("scenes/tab.html", job=job, second=second, is_drawn=is_drawn, limits=settings())
 
 
 @router.get("/example")
-def example() -> str:
-    return _result(EXAMPLE, None, "An example layout: a kitchen with a guest.")
+async def example(request: Request) -> str:
+    caption = "An example layout: a kitchen with a guest."
+    return await in_queue(request, lambda _: _result(EXAMPLE, None, caption))
 
 
 @router.get("/frame")
@@ -49,12 +53,11 @@ async def frame(site: Site, request: Request, job: str, second: int) -> str:
     if not (own := site.jobs.get(job)):
         raise NotFound("That analysis has expired.")
 
-    def work() -> str:
+    def work(_: threading.Event) -> str:
         picture = previews.still(own.clip.preview, second)
         return _result(judging.detect(picture), picture)
 
-    async with task(request) as running:
-        return await running.run(work)
+    return await in_queue(request, work)
 
 
 @router.post("")
@@ -65,10 +68,12 @@ async def upload(request: Request, file: UploadFile) -> str:
 
 
 @router.post("/swap")
-def swap(layout: Annotated[str, Form()], name: Annotated[list[str], Form()]) -> str:
+async def swap(
+    request: Request, layout: Annotated[str, Form()], name: Annotated[list[str], Form()]
+) -> str:
     original = parse_layout(layout, "The layout")
     things = [t.model_copy(update={"name": n[:80]}) for t, n in zip(original, name, strict=False)]
-    return _judged(things, original)
+    return await in_queue(request, lambda _: _judged(things, original))
 
 
 def _result(scene: Scene, picture: Image.Image | None, caption: str = "") -> str:

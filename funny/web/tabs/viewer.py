@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import HTMLResponse
 
-from funny.core import sample
 from funny.display.rendering import render
+from funny.library import clips
 from funny.web.site import OwnJob, Site, task
 
 router = APIRouter(default_response_class=HTMLResponse)
@@ -15,8 +15,10 @@ router = APIRouter(default_response_class=HTMLResponse)
 @router.get("/ui/viewer")
 def tab(site: Site, job: str = "") -> str:
     own = site.jobs.get(job)
+    if own and not own.finished.is_set():
+        return render("viewer/waiting.html", job=own)
     if not own or not own.clip.preview:
-        return render("viewer/no_clip.html", sketches=sample.sketches().values())
+        return render("viewer/no_clip.html", job=own, examples=clips.examples(site.library))
     return render("viewer/tab.html", job=own)
 
 
