@@ -41,7 +41,8 @@ JOB = SimpleNamespace(
 )
 RESULT = {"title": HOSTILE, "token": "t", "address": JOB.address, "finished": False, "stopped": 0}
 LINE = {"line_id": 1, "text": HOSTILE, "speaker": HOSTILE, "start_seconds": None}
-OPENED = SimpleNamespace(episode={"series": HOSTILE}, line=LINE, around=lambda *_: [LINE])
+EPISODE = dict.fromkeys(("series", "dataset", "dataset_title", "licence"), HOSTILE)
+OPENED = SimpleNamespace(episode=EPISODE, line=LINE, around=lambda *_: [LINE])
 DATASET = dict.fromkeys(("title", "name", "source", "licence", "label", "labelled_by"), HOSTILE)
 DATASET |= dict.fromkeys(("shown", "public", "lines", "episodes", "scored"), 1)
 CASES = {
@@ -73,7 +74,9 @@ CASES = {
     "explore/datasets.html": {"datasets": [DATASET]},
     "explore/row/llm.html": {"score": None, "llm": HOSTILE},
     "explore/sql/answer.html": {"columns": [HOSTILE], "rows": [[HOSTILE], [None]], "more": False},
-    "learn/question.html": {"opened": OPENED, "played": 0, "won": 0},
+    "learn/question.html": {"opened": OPENED, "playback": None, "tally": {"played": [], "won": []}},
+    "viewer/no_clip.html": {"job": JOB, "examples": []},
+    "viewer/waiting.html": {"job": JOB},
     "viewer/tab.html": {"job": JOB},
 }
 
@@ -170,5 +173,6 @@ def test_smiles_are_shown_by_moment():
     reaction = Reaction([Point(0, 0.9), Point(1, 0.1), Point(3, None)])
     values = {"analysis": ANALYSIS, "reaction": reaction, "curve": [(0, 0.9), (3, None)]}
     text = Parsed(render("viewer/reaction.html", **values)).text
-    assert "Smile detector" in text and "Whole clip50%" in text and "Last thirdNo face" in text
+    assert "Smile detector" in text and "Whole clip50%" in text and "Middle thirdNo face" in text
+    assert "Last thirdNot recorded" in text and "covers 0:00 to 0:03" in text
     assert HOSTILE in text

@@ -1,4 +1,4 @@
-"""The Learn tab in Chromium."""
+"""The Learn tab's tour in Chromium."""
 
 import pytest
 from playwright.sync_api import expect
@@ -8,9 +8,8 @@ pytestmark = pytest.mark.models
 
 def test_learn(page):
     page.goto("/?tab=learn")
-    expect(page.locator(".tour > section")).to_have_count(3)
+    expect(page.locator(".tour .step")).to_have_count(5)
+    page.get_by_text("A map of the moments").click()
     expect(page.locator(".maps .js-plotly-plot")).to_have_count(4)
-    expect(page.locator("#guess")).not_to_contain_text("Predicted")
     page.get_by_role("button", name="They laughed").click()
-    expect(page.locator("#guess .verdict")).to_have_count(4)
-    expect(page.locator("#scoreboard")).to_contain_text("LLM, few-shot, specific")
+    expect(page.locator("#guess .verdict")).to_have_count(3)

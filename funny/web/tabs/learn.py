@@ -1,9 +1,12 @@
-"""The Learn tab: a tour with live results, a guessing round, and what the model is worth."""
+"""The Learn tab: a guessing game, a tour with live results, and what the model is worth.
 
-import random
-from typing import Annotated
+With the default checkpoint none of it reads text, so it opens while the text model downloads.
+"""
 
-from fastapi import APIRouter, Form
+import asyncio
+import threading
+
+from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from funny.core import sample
@@ -11,72 +14,89 @@ from funny.core.figures import read_figures
 from funny.core.settings import settings
 from funny.display import why
 from funny.display.rendering import render
-from funny.library import browse
-from funny.pipeline import clip_cache
-from funny.runtime.downloads import fetch
-from funny.runtime.model_thread import in_turn
-from funny.web import tour
-from funny.web.site import Site
-from funny.web.tabs import row
+from funny.library import clips
+from funny.library.reader import Library
+from funny.pipeline import clip_cache, saved
+from funny.runtime.downloads import checkpoint_key, fetch
+from funny.web import findings, tour
+from funny.web.site import Site, in_queue, on_model
+from funny.web.tabs import game
 
 router = APIRouter(prefix="/ui", default_response_class=HTMLResponse)
+router.include_router(game.router)
 
 
 @router.get("/learn")
 def tab() -> str:
     tables = read_figures(fetch(settings().checkpoint))
+    scoreboards = [table for table in tables if table.key.startswith("llm-")]
     return render(
         "learn/tab.html",
-        accuracy=list(tour.accuracy_in_words(tables)),
-        scoreboards=[table for table in tables if table.key.startswith("llm-")],
+        findings=findings.in_words(tables),
+        scoreboards=[(table, findings.second_figure(table, tables)) for table in scoreboards],
     )
 
 
 @router.get("/learn/tour")
-def steps() -> str:
-    return render("learn/tour.html", steps=list(tour.steps()))
+async def steps(request: Request, site: Site) -> str:
+    sources = await _sources(request, site.library)
+    return render("learn/tour.html", steps=list(tour.steps(sources)))
+
+
+@router.get("/learn/experiments")
+async def experiments(request: Request, site: Site) -> str:
+    """Apart from the tour's other steps, which need not wait for the models' thread."""
+    sources = await _sources(request, site.library)
+
+    def work() -> str:
+        delivery, switches = tour.delivery(sources), tour.switches(sources)
+        return render("learn/experiments.html", delivery=delivery, switches=switches)
+
+    return await on_model(request, work)
 
 
 @router.get("/learn/maps")
-def maps() -> str:
-    clips = [clip_cache.sketch_clip(sketch) for sketch in sample.sketches().values()]
+async def maps(request: Request) -> str:
+    sketches = await _sketches(request)
 
     def work() -> str:
         from funny.scoring import explain
 
-        found = explain.embedding_maps(clips)
+        found = explain.embedding_maps([sketch.clip for sketch in sketches])
         figures = {name: why.embeddings(points) for name, points in found.items()}
         return render("learn/maps.html", maps=figures)
 
-    return in_turn(work)
+    return await on_model(request, work)
 
 
-@router.api_route("/learn/guess", methods=["GET", "POST"])
-def question(
-    site: Site, played: Annotated[int, Form()] = 0, won: Annotated[int, Form()] = 0
-) -> str:
-    if not (line_id := browse.quiz_line(site.library, random.getrandbits(31))):
-        return render("learn/no_question.html")
-    opened = browse.episode_of(site.library, line_id)
-    return render("learn/question.html", opened=opened, played=played, won=won)
+async def _sources(request: Request, library: Library) -> list[tour.Source]:
+    return await asyncio.to_thread(_recordings, library) + await _sketches(request)
 
 
-@router.post("/learn/answer")
-def answer(
-    site: Site,
-    line_id: Annotated[int, Form()],
-    laughed: Annotated[bool, Form()],
-    played: Annotated[int, Form()] = 0,
-    won: Annotated[int, Form()] = 0,
-) -> str:
-    opened = browse.episode_of(site.library, line_id)
-    right = laughed == opened.line["laughed"]
-    return render(
-        "learn/answer.html",
-        opened=opened,
-        laughed=laughed,
-        right=right,
-        played=played + 1,
-        won=won + 1 if right else won,
-        verdicts=row.verdicts(site, line_id),
-    )
+async def _sketches(request: Request) -> list[tour.Source]:
+    """They need a place in the queue only if they have yet to be analysed."""
+    sketches = sample.sketches().values()
+
+    def opened(cancel: threading.Event | None = None) -> list[tour.Source]:
+        return [
+            tour.Source(s.slug, s.title, f"sample/{s.slug}.mp4", clip_cache.sketch_clip(s, cancel))
+            for s in sketches
+        ]
+
+    if await asyncio.to_thread(lambda: all(map(clip_cache.sketch_is_ready, sketches))):
+        return await asyncio.to_thread(opened)
+    return await in_queue(request, opened)
+
+
+def _recordings(library: Library) -> list[tour.Source]:
+    """The real examples, if it was the checkpoint in use that scored them."""
+    sources = []
+    for example in clips.examples(library):
+        if isinstance(stored := clips.to_open(library, example.slug), clips.Stored):
+            clip = saved.open_clip(stored.folder)
+            video = f"ui/episodes/{stored.episode_id}/preview.mp4"
+            if clip.analysis.checkpoint == checkpoint_key(settings().checkpoint):
+                sources.append(
+                    tour.Source(example.slug, example.title, video, clip, example.credit)
+                )
+    return sources
