@@ -34,6 +34,7 @@ _SIGNPOST = re.compile(
     rf"|(?:rule|step|day|week|number|option|plan|lesson|part|exhibit|tip|reason|fact|joke)"
     rf"(?: number| no)?(?: {_NUMBER})?|(?:first|second|third) (?:rule|step|thing|of all)|\d+|one)"
 )
+_ALSO_A_NAME = re.compile(r"(?i)\w{3,6}day|thing|question|answer|it \w+")
 _BRACKET = r"(?:\([^()]{0,200}+\)|\[[^\[\]]{0,200}+\])"
 _COLON = re.compile(
     rf"({_BRACKET} ?)?(\w[^:：()\[\]!?\"“”]{{0,60}}+)({_BRACKET} ?)?"
@@ -145,14 +146,8 @@ def _before_colons(rows: Sequence[str]) -> list[Label | None]:
     likely = [label if label and could_be_name(label.name) else None for label in found]
     neighbours = zip(found, [None, *likely], [*likely[1:], None], strict=False)
     answers = Counter(x.name for x, above, below in neighbours if x and (above or below))
-    names = {name for name, count in answers.items() if count > 1 and _is_capitalised(name)}
+    names = {name for name, count in answers.items() if count > 1 and _ALSO_A_NAME.fullmatch(name)}
     return [x if x and x.name in names else sure for x, sure in zip(found, likely, strict=True)]
-
-
-def _is_capitalised(name: str) -> bool:
-    words = name.split()
-    is_report = plain_words(name)[-1:] in (["said"], ["says"])
-    return len(words) <= 2 and all(word[0].isupper() for word in words) and not is_report
 
 
 def _before_colon(row: str) -> Label | None:

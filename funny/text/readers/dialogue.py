@@ -35,7 +35,7 @@ def read(text: str, left_out: LeftOut) -> list[Turn]:
         labels = [label if label and label.words else None for label in labels]
     left_out.add(Unspoken.LABEL, *doubtful_names(labels))
     is_script = any(labels)
-    has_scenes = is_script and any(map(SLUGLINE.match, filled))
+    has_scenes = is_script and any(SLUGLINE.match(x) and not _is_finished(x) for x in filled)
     opens = [not above or bool(_BULLET.match(row)) for above, row in pairwise(["", *rows]) if row]
     blocks: list[tuple[str | None, list[str]]] = []
     speaker, in_capitals, speaking = None, text.isupper(), False
@@ -47,7 +47,7 @@ def read(text: str, left_out: LeftOut) -> list[Turn]:
             left_out.add(Unspoken.CAPTION, label.remark)
             speaker, speaking = display_name(label.name), True
             blocks.append((speaker, [label.words]))
-        elif has_scenes and (not speaking or (opens_block and _is_finished(blocks[-1][1][-1]))):
+        elif has_scenes and (not speaking or (opens_block and not _awaits_words(blocks[-1][1]))):
             left_out.add(Unspoken.ACTION, row)
             speaking = False
         elif is_script and not speaker and _is_title(row):
@@ -66,6 +66,11 @@ def read(text: str, left_out: LeftOut) -> list[Turn]:
 def _is_monologue(rows: Sequence[str], labels: Sequence[Label | None]) -> bool:
     """One name above whole sentences, and not a heading above a list."""
     return len(rows) > 1 and bool(labels[0]) and " " not in rows[0] and _is_finished(rows[1])
+
+
+def _awaits_words(rows: Sequence[str]) -> bool:
+    """Whether a turn has so far only its name, and perhaps a direction."""
+    return all(not row or _OVER_ROWS.fullmatch(row) for row in rows)
 
 
 def _is_finished(row: str) -> bool:

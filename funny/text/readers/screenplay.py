@@ -23,6 +23,7 @@ _CUE = re.compile(r"(@?)([^()^]{1,50}+)((?:\([^()]{0,60}+\) ?){0,3}+)\^?")
 _TITLE_KEY = re.compile(r"(?i:title|credit|authors?|source|draft date|contact):")
 _COLUMNS = re.compile(r"\S++(?: {1,2}\S++)*+")
 _COMMENT = re.compile(r"/\*(?:(?!/\*|\*/).)*+\*/|\[\[(?:(?!\[\[|\]\]).)*+\]\]", re.DOTALL)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 _EMPHASIS = re.compile(r"(?<!\w)_([^_]++)_(?!\w)")
 
 
@@ -49,8 +50,10 @@ def matches(text: str) -> bool:
         return False
     indented = all(row.indent > below.indent > 0 for row, below in cues[1:])
     set_apart = all(row.after_blank and not below.after_blank for row, below in cues[1:])
-    recurs = len(names) < len(cues) or cues[0][0] == rows[0]
-    return indented or (set_apart and len(names) > 1 and recurs)
+    # A comedian's set has headings in capitals too, but action is not told in the first person.
+    is_told = any(row.after_blank and _FIRST_PERSON.search(row.text) for row in rows)
+    is_cast = len(names) < len(cues) or (cues[0][0] == rows[0] and not is_told)
+    return indented or (set_apart and len(names) > 1 and is_cast)
 
 
 def _title_rows(rows: Sequence[_Row]) -> int:

@@ -78,7 +78,8 @@ def _are_times_of_day(rows: Sequence[str], found: Sequence[tuple[int, _Passage]]
         return all(
             place + 1 == len(rows) or place + 1 in stamped or labels[place + 1] for place in stamped
         )
-    return all(
+    spread_out = any(b.start - a.start >= 30 for (_, a), (_, b) in pairwise(found))
+    return spread_out and all(
         _is_bare(rows[place], passage) and _ROUND_TIME.match(rows[place])
         for place, passage in found
     )

@@ -61,6 +61,7 @@ PROSE = [
     "Dinner 7:30\nFilm 9:00\nRegret 11:00",
     "Luke 4:12\nis my wifi password.",
     "Dear Diary: Today I met a goose.",
+    "AIRPORTS\nI hate them.\n\nDOGS\nI love them.\n\nAnd they love me.\n\nToo much.",
     "Groceries:\nEggs\nA new life",
 ]
 
@@ -104,11 +105,11 @@ def test_short_rows_without_full_stops_are_separate_lines():
 
 
 def test_a_shout_and_a_list_within_a_turn_stay_with_the_speaker():
-    reading = read("Mia: $1\nNOT AGAIN\nTom: $2\nFirst: tea.\nMia: $3")
+    reading = read("Mia: $1\nNOT AGAIN\nTom: $2\nFirst: tea.\nMia: $3\nFirst: cake.")
     assert turns(reading) == [
         ("Mia", f"{ASK} NOT AGAIN"),
         ("Tom", f"{REPLY} First: tea."),
-        ("Mia", LAST),
+        ("Mia", f"{LAST} First: cake."),
     ]
 
 

@@ -80,3 +80,7 @@ def test_a_name_in_small_letters_is_a_speaker():
         ("Mia Park", 1),
         ("Tom Ray", 4),
     ]
+
+
+def test_round_stamps_a_few_seconds_apart_are_not_a_diary():
+    assert [line.start for line in read("1:00 $1\n1:05 $2").lines] == [60, 65]
