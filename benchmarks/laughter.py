@@ -11,7 +11,7 @@ from funny.core.figures import Cell, Table
 from funny.core.records import Request
 from funny.files.folders import recordings_in
 from funny.laughter import load_detector
-from funny.laughter.detector import Heard
+from funny.laughter.heard import Heard
 from funny.media.recording import Recording, temporary_workspace
 from funny.pipeline import analysing
 

@@ -1,8 +1,8 @@
 """Run the detector over a recording, and turn its curves into laughs and spans of speech."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ import torch
 from funny.core import intervals
 from funny.core.intervals import Span
 from funny.core.records import CURVE_RATE, Laugh
+from funny.laughter.heard import Heard, Read
 from funny.laughter.network import (
     APPLAUSE,
     KIND,
@@ -39,20 +40,6 @@ SPEECH_JOIN_SECONDS = 0.2
 SPEECH_MIN_SECONDS = 0.1
 APPLAUSE_JOIN_SECONDS = 0.5
 APPLAUSE_MIN_SECONDS = 1.0
-
-Read = Callable[[float, float], np.ndarray]  # the samples from one time to another
-
-
-@dataclass(frozen=True)
-class Heard:
-    """What the detector found in a recording."""
-
-    laughs: tuple[Laugh, ...] = ()
-    laughter: tuple[Span, ...] = ()
-    speech: tuple[Span, ...] = ()
-    curve: tuple[float, ...] = ()  # probability of laughter, CURVE_RATE times a second
-    applause: tuple[Span, ...] = ()
-    speech_curve: tuple[float, ...] = ()  # probability of speech, CURVE_RATE times a second
 
 
 class Detector:

@@ -24,7 +24,7 @@ from funny.core.records import (
 from funny.core.settings import settings
 from funny.files.identity import content_key
 from funny.laughter import load_detector
-from funny.laughter.detector import Heard
+from funny.laughter.heard import Heard
 from funny.llm.prompts import Prompt
 from funny.media.recording import Recording, Workspace, temporary_workspace
 from funny.pipeline import downloading, notes, saved

@@ -7,7 +7,7 @@ from funny.core import intervals
 from funny.core.errors import BadInput
 from funny.core.intervals import Span
 from funny.core.records import Line, Request, Word
-from funny.laughter.detector import Heard
+from funny.laughter.heard import Heard
 from funny.pipeline import notes
 from funny.speech.lining_up import Fit, can_be_compared, fit_to_speech, fit_to_words
 from funny.text import inputs

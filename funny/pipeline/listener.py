@@ -9,7 +9,7 @@ import numpy as np
 from funny.core.records import CURVE_RATE, Line, LinesFrom, Request, Word
 from funny.core.settings import settings
 from funny.laughter import load_detector
-from funny.laughter.detector import Heard
+from funny.laughter.heard import Heard
 from funny.media.recording import Recording
 from funny.pipeline import downloading, notes
 from funny.pipeline.given_subtitles import check_subtitles, read_texts

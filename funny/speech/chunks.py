@@ -15,7 +15,7 @@ import numpy as np
 from funny.core import intervals
 from funny.core.intervals import Span
 from funny.core.records import Word
-from funny.laughter.detector import Heard, Read
+from funny.laughter.heard import Heard, Read
 from funny.media.decoded_files import SAMPLE_RATE
 from funny.media.levels import level_db
 

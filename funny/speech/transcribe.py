@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from funny.core import intervals
 from funny.core.intervals import Span
 from funny.core.records import Word
-from funny.laughter.detector import Heard, Read
+from funny.laughter.heard import Heard, Read
 from funny.speech.chunks import Chunk, halves, place_words, splice
 from funny.text.captions import plain_words
 

@@ -25,6 +25,8 @@ from tests.support import (
     written,
 )
 
+pytestmark = pytest.mark.models
+
 TRUTH = read_subtitles(SUBTITLES)
 
 

@@ -7,7 +7,7 @@ import pytest
 from funny.core import intervals
 from funny.core.errors import BadInput
 from funny.core.records import CURVE_RATE, Line, Request
-from funny.laughter.detector import Heard
+from funny.laughter.heard import Heard
 from funny.pipeline.given_subtitles import check_subtitles, read_texts
 from funny.text.word_times import spread_over_speech
 from tests.support import written

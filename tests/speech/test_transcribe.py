@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from funny.core import intervals
 from funny.core.records import Word
-from funny.laughter.detector import Heard
+from funny.laughter.heard import Heard
 from funny.media.decoded_files import SAMPLE_RATE
 from funny.speech import chunks
 from funny.speech.transcribe import Transcriber

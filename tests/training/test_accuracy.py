@@ -8,6 +8,8 @@ from funny.training.fusion.default_data import DefaultData
 from funny.training.fusion.named_tests import NamedTests
 from funny.training.laughter import own_labels
 
+pytestmark = pytest.mark.models
+
 
 def test_laughter_on_the_labelled_recordings(data):
     figures = own_labels.judge_method(data / "recordings", "network").rows[-1]

@@ -8,6 +8,8 @@ from funny.training.laughter.effects import FRAME
 from funny.training.laughter.mixtures import FRAMES, Mixer, Show
 from funny.training.laughter.sounds import FOLDERS, Sound
 
+pytestmark = pytest.mark.models
+
 PITCHES = {"laughter": 1000, "applause": 3000}  # Every other sound hums at 200 Hz.
 
 

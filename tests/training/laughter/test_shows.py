@@ -1,10 +1,13 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 from funny.laughter.network import LAUGHTER, RATE
 from funny.training.laughter import shows
 from tests.support import noise
+
+pytestmark = pytest.mark.models
 
 
 def test_only_a_laugh_that_is_also_off_centre_is_an_audiences(monkeypatch):

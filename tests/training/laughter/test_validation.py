@@ -1,7 +1,10 @@
 import numpy as np
+import pytest
 
 from funny.laughter.network import APPLAUSE, LAUGHTER, OUTPUTS, RATE, LaughterConfig
 from funny.training.laughter.validation import Trial, tuned
+
+pytestmark = pytest.mark.models
 
 
 def test_thresholds_are_chosen_to_leave_dialogue_alone():
