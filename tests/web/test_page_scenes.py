@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import wait_for
 from tests.web.scripted import opened, scripted_server
 
 pytestmark = pytest.mark.models
@@ -32,8 +33,7 @@ def test_a_swap_waits_in_the_queue(page, server, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(server.jobs.queue, "workers", 0)
         page.get_by_label("Swap the giraffe").select_option("cup")
-        while not server.jobs.queue.waiting:
-            expect(page.locator("#objects")).to_have_attribute("aria-busy", "true")
+        wait_for(lambda: server.jobs.queue.waiting)
     expect(page.locator("#objects .verdict")).to_contain_text("it was")
 
 
