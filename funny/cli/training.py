@@ -147,6 +147,17 @@ def rebuild(
 
 
 @app.command(rich_help_panel=PANEL)
+def rebuild_examples(output: Output) -> None:
+    """Analyse the bundled sketches, so that they can be shipped with a new checkpoint."""
+    from funny.pipeline.clip_cache import write_examples
+    from funny.runtime.hub import check_output
+
+    check_output(output)
+    write_examples(output)
+    print(f"Wrote {output}")
+
+
+@app.command(rich_help_panel=PANEL)
 def train_scenes(
     folder: Annotated[Path, typer.Argument(help="Scenes, ratings.csv and replacements.csv.")],
     output: Output,

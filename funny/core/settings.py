@@ -29,7 +29,7 @@ class Settings(BaseSettings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     cache_dir: Path = user_cache_path("funny")
 
-    llm_model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    llm_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     llm_url: str | None = None
     llm_key: SecretStr | None = None
     llm_timeout_seconds: PositiveFloat = 30

@@ -19,10 +19,10 @@ NOTE = "The LLM"  # starts each of the notes made here
 # `python -m benchmarks.llm`.
 MEASURED_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 THRESHOLDS = {
-    "zero-shot, generic": 0.5,
-    "zero-shot, specific": 0.5,
-    "few-shot, generic": 0.5,
-    "few-shot, specific": 0.5,
+    "zero-shot, generic": 0.642,
+    "zero-shot, specific": 0.682,
+    "few-shot, generic": 0.656,
+    "few-shot, specific": 0.754,
 }
 
 

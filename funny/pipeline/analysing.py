@@ -216,7 +216,7 @@ class _Run:
 
     def score(self, lines: Sequence[Line], *, wait: bool = False) -> Iterator[Progress]:
         """While the text model downloads, lines are shown unscored, unless told to `wait`."""
-        store, cancel = FeatureCache(self.workspace.features), self.workspace.cancel
+        cache, cancel = FeatureCache(self.workspace.features), self.workspace.cancel
         self.unscored += lines
         if self.unscored and not self.checkpoint:
             self.download = self.download or downloading.start_text_model()
@@ -233,7 +233,7 @@ class _Run:
                 for line in batch
             ]
             scorer = in_turn(load_scorer, cancel)
-            score = partial(scorer.score, batch, windows, self.spoken, store)
+            score = partial(scorer.score, batch, windows, self.spoken, cache)
             for moment, tokens in in_turn(score, cancel):
                 self.moments.append(moment)
                 self.tokens.append(tokens)

@@ -10,6 +10,5 @@ LOADERS: dict[str, Callable[[], object]] = {
     "the laughter detector": load_detector,
     "speech recognition": load_whisper,
     "the text model": lambda: load_scorer().encoders.text,
-    "the sound model": lambda: load_scorer().encoders.audio,
-    "the picture model": lambda: load_scorer().encoders.vision,
+    "the rest of the model": lambda: (load_scorer().encoders.audio, load_scorer().encoders.vision),
 }

@@ -79,11 +79,6 @@ def load_checkpoint(
         raise ModelUnavailable(f"The weights of {name} do not fit its config.") from error
 
 
-def read_checkpoint(name: str, kind: str) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
-    """The config and weights of a checkpoint of format 1."""
-    return load_checkpoint(name, kind, lambda stored: (stored.config, stored.weights))
-
-
 def stable_name(name: str) -> str:
     """A Hub name as it is, and a folder so that it is found from anywhere."""
     return str(Path(name).resolve()) if Path(name).is_dir() else name

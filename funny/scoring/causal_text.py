@@ -16,9 +16,11 @@ from funny.core.passages import PASSAGE_LINES, passage_start
 from funny.runtime.language_model import load_language_model
 from funny.runtime.prefix_tree import Path, Piece, PrefixTree
 from funny.scoring.spelling import standard_spelling
-from funny.scoring.turns import TURN
 
 HEADING = "A transcript, one line at a time.\n\n"
+# A text that starts with this is read with a dash, as a new speaker's turn. Training varies its
+# passages so; an analysis does not, since the marks gained nothing on validation episodes.
+TURN = "\t"
 LINE_TOKENS = 64  # of a longer line, the last are read
 OPEN_PASSAGES = 3  # kept in memory, so that jobs that take turns need not read theirs again
 SPARE_TOKENS = 600

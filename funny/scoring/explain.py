@@ -19,7 +19,6 @@ from funny.scoring import load_scorer
 from funny.scoring.config import TOKENS
 from funny.scoring.encoders import Tokens
 from funny.scoring.feature_cache import FeatureCache
-from funny.scoring.turns import with_turns
 
 MAX_LINE_CHARACTERS = 1000
 MAX_NAME_CHARACTERS = 60
@@ -51,9 +50,9 @@ def corrected(clip: Clip, changes: Mapping[int, tuple[str, str]]) -> Clip:
             changed = replace(moments[index], text=text, speech=bool(text), unclear=False)
             moments[index] = replace(changed, words=(), llm_score=None)
     tokens = list(clip.tokens)
-    if can_rescore(clip):
+    if _texts(moments) != _texts(old):
         encoders = load_scorer().encoders
-        before, after = (encoders.passages(with_turns(script), ()) for script in (old, moments))
+        before, after = (encoders.passages(_texts(script), ()) for script in (old, moments))
         rows = [row for row in range(len(old)) if before[row] != after[row]]
         words = encoders.encode_text([after[row] for row in rows], FeatureCache())
         for row, part in zip(rows, words, strict=True):
@@ -136,9 +135,8 @@ def _typed(text: str) -> str:
 
 def _read(clip: Clip, index: int, texts: Sequence[str]) -> list[Tokens]:
     """Each text in the place of the moment's own."""
-    encoders, (*earlier, moment) = load_scorer().encoders, clip.analysis.moments[: index + 1]
-    scripts = (with_turns([*earlier, replace(moment, text=text)]) for text in texts)
-    passages = [encoders.passages(script[-1:], script[:-1])[0] for script in scripts]
+    encoders, earlier = load_scorer().encoders, _texts(clip.analysis.moments[:index])
+    passages = [encoders.passages([text], earlier)[0] for text in texts]
     return encoders.encode_text(passages, FeatureCache())
 
 
@@ -147,3 +145,7 @@ def _rescored(moments: Sequence[Moment], rows: Sequence[MomentTokens]) -> list[M
         raise BadInput("That leaves the model nothing to go on.")
     predictions = load_scorer().predict(rows)
     return [replace(moment, **fields) for moment, fields in zip(moments, predictions, strict=True)]
+
+
+def _texts(moments: Sequence[Moment]) -> list[str]:
+    return [moment.text for moment in moments]

@@ -16,7 +16,6 @@ from funny.scoring.feature_cache import FeatureCache
 from funny.scoring.fusion import Batch, Fusion
 from funny.scoring.shapley import shapley_values
 from funny.scoring.trained_on import TrainedOn
-from funny.scoring.turns import with_turns
 from funny.scoring.voting import VotingFusion
 from funny.scoring.windows import Window
 
@@ -32,10 +31,6 @@ class Scorer:
     @property
     def config(self) -> FusionConfig:
         return self.fusion.config
-
-    @property
-    def seen(self) -> TrainedOn:
-        return self.trained_on
 
     @classmethod
     def load(cls, checkpoint: str) -> Self:
@@ -65,8 +60,8 @@ class Scorer:
         cache: FeatureCache,
     ) -> list[tuple[Moment, MomentTokens]]:
         """One moment a line, leaving out a stretch that has nothing to hear or see."""
-        encoders, script = self.encoders, with_turns([*earlier, *lines])
-        passages = encoders.passages(script[len(earlier) :], script[: len(earlier)])
+        encoders = self.encoders
+        passages = encoders.passages([line.text for line in lines], [line.text for line in earlier])
         columns = (
             encoders.encode_audio(windows, cache),
             encoders.encode_vision(windows, cache),

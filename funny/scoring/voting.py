@@ -12,43 +12,19 @@ import torch
 from scipy import special
 from torch import Tensor, nn
 
-from funny.scoring.config import HINTS, TOKENS, FusionConfig
+from funny.scoring.config import TOKENS, FusionConfig
 from funny.scoring.fusion import Batch, Fusion, Output, laugh_seconds
+from funny.scoring.text_expert import TextExpert
 
-HIDDEN = 128
-DROPOUT = 0.3
 # The attention that a modality draws although its vote is nil, before it has earned any more.
 LEAST_DRAW = 0.0005
 TEXT_DRAW = 0.03
+BLANK_SHARE = 0.02  # of a picture's draw, for a blank one
 
 
 class Votes(NamedTuple):
     logits: Tensor  # (rows, modalities); 0 for an absent one
     length: Tensor  # (rows,), from the words, before it is turned into seconds
-
-
-class TextExpert(nn.Module):
-    """A logit and a length from a line's tokens: a linear model, plus a small network."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        inputs = TOKENS * width
-        self.mean, self.scale = nn.Buffer(torch.zeros(inputs)), nn.Buffer(torch.ones(inputs))
-        self.dropout = nn.Dropout(DROPOUT)
-        self.linear = nn.Linear(inputs, 2)
-        self.widen = nn.Linear(inputs, HIDDEN)
-        self.from_hints = nn.Linear(HINTS, HIDDEN + 2, bias=False)
-        self.narrow = nn.Linear(HIDDEN, 2)
-        self.slope, self.shift = nn.Buffer(torch.ones(2)), nn.Buffer(torch.zeros(2))  # calibration
-        for layer in (self.linear, self.narrow):
-            nn.init.zeros_(layer.weight)
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        states = self.dropout((tokens[..., :-HINTS].flatten(1) - self.mean) / self.scale)
-        hints = self.from_hints(tokens[:, 0, -HINTS:])
-        hidden = nn.functional.gelu(self.widen(states) + hints[:, 2:])
-        outputs = self.linear(states) + self.narrow(self.dropout(hidden)) + hints[:, :2]
-        return self.slope * outputs + self.shift
 
 
 class SenseExpert(nn.Module):
@@ -79,6 +55,7 @@ class VotingFusion(Fusion):
         votes = self.votes(batch)
         draws = torch.stack([self.audio.draw, self.vision.draw, torch.tensor(TEXT_DRAW)])
         sizes = votes.logits.abs() + draws
+        sizes[:, 1] *= torch.where(batch.tokens[1][:, 0, -1] > 0, 1, BLANK_SHARE)
         fused = self.fuse(batch, sizes.log().repeat_interleave(TOKENS, dim=1)[:, None, None])
         direction = (fused.shares * votes.logits / sizes).sum(1)
         logit = self.usual_logit + (sizes * batch.present).sum(1) * direction

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from funny.core.figures import Table, write_figures
-from funny.laughter.network import LaughterConfig
 
 CARD = "README.md"
 RESEARCH_ONLY = (
@@ -15,21 +14,6 @@ INHERITED = (
     "The terms of the training data apply, and those of the starting checkpoint; the default "
     "checkpoints are for non-commercial use only. The encoders keep their own licences."
 )
-LAUGHTER_DATA = """\
-Synthetic mixtures, with reverberation, noise and codecs, of these sounds:
-
-| Source | Labelled by | Terms |
-| --- | --- | --- |
-| Audience laughter, dialogue and noise (thekevinscott/laugh-tracks) | Kevin Scott | None stated |
-| Sound effects of crowds, applause and boos | Their file names | CC0, CC BY or none stated |
-| Nonverbal Vocalization Dataset | Deeply Inc. | CC BY-NC-ND 4.0 |
-| ESC-10 and ESC-50 | Karol Piczak | CC BY and CC BY-NC |
-| LibriSpeech | | CC BY 4.0 |
-| Game music from Debian's `drascula-music` and `fb-music-high`, and generated music | | Free licences |"""  # noqa: E501
-LAUGHTER_LIMITS = """\
-- It listens for a crowd. One person's laugh is not meant to be marked.
-- Quiet laughter under speech is often missed, most of all in mono.
-- Cultural bias: the default sounds are mostly of English-speaking studio and theatre audiences."""
 SMILE_DATA = "The MPLab GENKI-4K Dataset, labelled at UC San Diego; it states no licence."
 SMILE_LIMITS = """\
 - It detects smiles. It is not FACS coding, and a smile is not amusement.
@@ -41,17 +25,6 @@ SCENES_LIMITS = """\
 - Incongruity is not funniness. Only a checkpoint trained on ratings gives funniness.
 - It knows a fixed list of objects and their places, and nothing of what they are doing.
 - Cultural bias: ordinary means common in its training scenes."""
-
-
-def write_laughter(
-    folder: Path, config: LaughterConfig, tables: Sequence[Table], own_data: str | None = None
-) -> None:
-    what = (
-        "Marks audience laughter and speech, 25 times a second, with a small temporal network over "
-        f"{config.layers} frozen layers of `{public_name(config.encoder)}`. To use it, set "
-        "`FUNNY_LAUGHTER_CHECKPOINT` to this folder or repository."
-    )
-    write_card(folder, "laughter detector", what, own_data, LAUGHTER_DATA, tables, LAUGHTER_LIMITS)
 
 
 def write_smile(folder: Path, encoder: str, tables: Sequence[Table]) -> None:

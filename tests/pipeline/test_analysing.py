@@ -47,7 +47,9 @@ def test_a_video_alone_gives_laughs_lines_scores_and_pies():
         assert sum(astuple(moment.shares)) == pytest.approx(1) and min(astuple(moment.shares)) > 0
         change = moment.score - analysis.threshold
         assert sum(astuple(moment.contributions)) == pytest.approx(change, abs=0.001)
-    assert np.ptp([moment.shares.text for moment in analysis.moments]) > 0.05
+    effects = np.abs([astuple(moment.contributions) for moment in analysis.moments])
+    shares = np.array([astuple(moment.shares) for moment in analysis.moments])
+    assert np.abs(shares - effects / effects.sum(1, keepdims=True)).mean() <= 0.08
     assert sum(bool(moment.heard_laugh_seconds) for moment in analysis.moments) == len(laughs)
 
 

@@ -10,7 +10,8 @@ from sklearn.linear_model import LogisticRegression
 
 from funny.scoring.config import MAX_LAUGH_SECONDS
 from funny.scoring.fusion import laugh_seconds
-from funny.scoring.voting import TextExpert, VotingFusion
+from funny.scoring.text_expert import TextExpert
+from funny.scoring.voting import VotingFusion
 from funny.training import metrics
 from funny.training.fusion import fit_words
 from funny.training.fusion.examples import Example

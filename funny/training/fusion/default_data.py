@@ -16,7 +16,7 @@ from funny.scoring.trained_on import TrainedOn
 from funny.training.fusion import labelling, texts
 from funny.training.fusion.examples import Example, encoded
 from funny.training.fusion.extraction import extract
-from funny.training.fusion.phrases import PhraseFitter
+from funny.training.fusion.fit_phrases import PhraseFitter
 from funny.training.fusion.texts import SITCOMS, STAND_UP, TED, WHITE_HOUSE
 from funny.training.laughter.own_labels import read_folder
 
@@ -37,6 +37,7 @@ TRAINING_LINES = {
     (TED, None): 2600,
     (WHITE_HOUSE, None): 2200,
 }
+TRANSCRIPT_REPEATS = 1
 VALIDATION_LINES = {
     (SITCOMS, FRIENDS): None,
     (STAND_UP, None): 2000,
@@ -79,15 +80,21 @@ class DefaultData:
 
     @cached_property
     def training(self) -> list[Example]:
-        """Text alone."""
+        """Text alone. Transcripts are what users bring, so those of the comedians count again."""
         examples = [
-            example
+            replace(example, genre=example.genre or texts.GENRE_OF[source])
             for (source, show), lines in TRAINING_LINES.items()
             for example in texts.for_training(
                 self.episodes(source, show, "train"), lines, self.seed
             )
         ]
-        return self.phrases.with_fair_hints(encoded(examples, self.encoders))
+        transcripts = [
+            replace(example, audio=(None,), vision=(None,), early_audio=(None,))
+            for example in self.recorded
+            if example.source != MELD
+        ]
+        fair = self.phrases.with_fair_hints(encoded(examples, self.encoders))
+        return fair + TRANSCRIPT_REPEATS * transcripts
 
     @cached_property
     def validation(self) -> list[Example]:
@@ -101,10 +108,15 @@ class DefaultData:
         for file in track(recordings_in(self.folder / "open-mic"), "Transcribing"):
             comedian = COMEDIANS[file.name.partition("_audio")[0]]
             lines = extract(Request(file), labelling.by_laughter, "laughter", self.encoders)
-            examples += [replace(line, group=comedian, source=comedian) for line in lines]
+            examples += [
+                replace(line, group=comedian, source=comedian, genre="stand-up") for line in lines
+            ]
         segments = read_segments(self.folder / "meld", "meld")
         clips = labelling.from_segments([s for s in segments if s.split == "train"], self.encoders)
-        return encoded([*examples, *(replace(clip, source=MELD) for clip in clips)], self.encoders)
+        return encoded(
+            [*examples, *(replace(clip, source=MELD, genre="sitcom") for clip in clips)],
+            self.encoders,
+        )
 
     @cached_property
     def labelled_recordings(self) -> list[Example]:

@@ -12,6 +12,7 @@ from funny.scoring.feature_cache import FeatureCache
 from funny.scoring.fusion import Batch
 
 PER_CALL = 64
+NONSENSE = "nonsense"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Example:
     vision: Sequence[Tokens] = (None,)
     early_audio: Sequence[Tokens] = (None,)  # of a window that ends sooner, as a control
     words: Tokens = None
+    genre: str = ""  # one of GENRES, or NONSENSE; a user's own data has none
 
     @property
     def is_recorded(self) -> bool:

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from funny.scoring.config import HINTS
 from funny.scoring.fusion import laugh_seconds
-from funny.scoring.voting import TextExpert
+from funny.scoring.text_expert import GENRES, SPECIALISED, Opinions, TextExpert
 from funny.training.fusion import fit
-from funny.training.fusion.examples import Example
+from funny.training.fusion.examples import NONSENSE, Example
 
-FROM_SCRATCH = fit.Recipe(epochs=3, rate=2e-4, batch=128, decay=3)
+FROM_SCRATCH = fit.Recipe(epochs=3, rate=2e-4, batch=192, decay=3)
 FINE_TUNE = fit.Recipe(epochs=3, rate=2e-5, min_steps=30, batch=64, decay=0)
 
 
@@ -23,7 +24,8 @@ def prepare(expert: TextExpert, examples: Sequence[Example]) -> None:
     rows = np.stack(fit.some_of(_tokens_of(examples)), dtype=np.float32)
     fit.standardise(expert, rows[..., :-HINTS].reshape(len(rows), -1))
     rate = torch.tensor(np.mean([example.label for example in examples]))
-    expert.linear.bias.data[0] = rate.logit(0.01)
+    for network in (expert.general, *expert.specialists):
+        network.get_parameter("linear.bias").data[0] = rate.logit(0.01)
 
 
 def fit_words(
@@ -38,8 +40,10 @@ def fit_words(
         return
 
     def loss_of(rows: Sequence[Example], _: int) -> Tensor:
-        logits, lengths = expert(_stacked(rows)).T
-        return fit.label_loss(logits, laugh_seconds(lengths), rows)
+        opinions = expert.opinions(_stacked(rows))
+        if all(row.genre for row in rows):
+            return _loss_by_genre(opinions, rows)
+        return _label_loss(expert.combined(opinions), rows, range(len(rows)))
 
     def held_out_loss() -> float:
         return float(fit.row_losses(outputs(expert, validation)[:, 0], validation).mean())
@@ -57,6 +61,25 @@ def outputs(expert: TextExpert, examples: Sequence[Example]) -> np.ndarray:
 
 def with_words(examples: Sequence[Example]) -> list[Example]:
     return [example for example in examples if example.words is not None]
+
+
+def _loss_by_genre(opinions: Opinions, rows: Sequence[Example]) -> Tensor:
+    """Each network learns its own part alone, and none of those that score ever sees nonsense."""
+    real = [place for place, row in enumerate(rows) if row.genre != NONSENSE]
+    makes_sense = torch.tensor([float(row.genre != NONSENSE) for row in rows])
+    genres = torch.tensor([GENRES.index(rows[place].genre) for place in real])
+    loss = functional.binary_cross_entropy_with_logits(opinions.sense, makes_sense)
+    loss = loss + functional.cross_entropy(opinions.genre[real], genres)
+    loss = loss + _label_loss(opinions.general, rows, real)
+    for number, genre in enumerate(SPECIALISED):
+        if own := [place for place in real if rows[place].genre == genre]:
+            loss = loss + _label_loss(opinions.specialists[:, number], rows, own)
+    return loss
+
+
+def _label_loss(outputs: Tensor, rows: Sequence[Example], places: Sequence[int]) -> Tensor:
+    logits, lengths = outputs[list(places)].T
+    return fit.label_loss(logits, laugh_seconds(lengths), [rows[place] for place in places])
 
 
 def _tokens_of(examples: Sequence[Example]) -> list[np.ndarray]:

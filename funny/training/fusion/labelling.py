@@ -17,7 +17,6 @@ from funny.files.folders import beside, recordings_in
 from funny.pipeline.listener import Listener
 from funny.runtime.downloads import digest
 from funny.scoring.encoders import Encoders
-from funny.scoring.turns import with_turns
 from funny.scoring.windows import WINDOW_SECONDS, last_word_end
 from funny.text.inputs import SUBTITLE_ENDINGS, read_texts
 from funny.training.fusion.examples import Example
@@ -78,7 +77,7 @@ def by_laughter(listener: Listener, laughs: Sequence[Laugh] | None = None) -> La
     ends = [last_word_end(line, heard) for line in lines]
     credited = credit_lines(lines, ends, heard.laughs if laughs is None else laughs, ends_only=True)
     spoken = [row for row in zip(lines, ends, credited, strict=True) if row[0].text]
-    texts = with_turns(line for line, *_ in spoken)
+    texts = [line.text for line, *_ in spoken]
     return [
         (line, Example("", seconds > 0, texts[index], context_of(texts, index), seconds or None))
         for index, (line, end, seconds) in enumerate(spoken)

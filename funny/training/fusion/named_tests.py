@@ -5,11 +5,11 @@ from functools import cached_property, partial
 
 from funny.core.errors import BadInput
 from funny.scoring.scorer import Scorer
-from funny.training.fusion import attention_test
+from funny.training.fusion import attention_check
 from funny.training.fusion.ablations import CrossValidation
 from funny.training.fusion.default_data import COMEDIANS, FRIENDS, MELD, SEINFELD, DefaultData
 from funny.training.fusion.evaluation import Findings, evaluate
-from funny.training.fusion.pairs_test import judge_pairs
+from funny.training.fusion.joke_pairs import judge_pairs
 from funny.training.fusion.scoreboard import scoreboard
 from funny.training.fusion.texts import SITCOMS, STAND_UP, TED, WHITE_HOUSE
 
@@ -36,7 +36,7 @@ class NamedTests:
             "open-mic": self._open_mic,
             "clips": self._clips,
             "pairs": lambda: Findings([judge_pairs(self.scorer)]),
-            "attention": lambda: Findings(attention_test.measure(self.data.folder, self.scorer)),
+            "attention": lambda: Findings(attention_check.measure(self.data.folder, self.scorer)),
             "llm": self._llm,
         }
         if unknown := [name for name in names if name not in tests]:
@@ -60,13 +60,7 @@ class NamedTests:
 
     def _llm(self) -> Findings:
         friends = self.data.lines(SITCOMS, FRIENDS, "test")
-        recordings = self.data.labelled_recordings
-        return Findings(
-            [
-                scoreboard(FRIENDS_TITLE, self.scorer, friends, "llm-friends"),
-                scoreboard(RECORDINGS_TITLE, self.scorer, recordings, "llm-recordings"),
-            ]
-        )
+        return Findings([scoreboard(FRIENDS_TITLE, self.scorer, friends, "llm-friends")])
 
     @cached_property
     def _cross_validation(self) -> CrossValidation:

@@ -17,6 +17,6 @@ def write_predictions(file: Path, predictions: Iterable[Prediction]) -> None:
         writer.writerow(COLUMNS)
         for one in predictions:
             line = one.example
-            group, text = without_formula(line.group), without_formula(line.text.strip())
+            group, text = without_formula(line.group), without_formula(line.text)
             figures = (int(line.label), line.seconds, round(one.score, 4), round(one.seconds, 2))
             writer.writerow((group, line.split, text, *figures))

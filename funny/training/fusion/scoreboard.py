@@ -37,5 +37,5 @@ def scoreboard(title: str, scorer: Scorer, examples: Sequence[Example], key: str
 
 
 def as_question(example: Example) -> tuple[str, str]:
-    """The line before, and the line, without their marks."""
-    return example.earlier[-1].strip() if example.earlier else "", example.text.strip()
+    """The line before, and the line."""
+    return example.earlier[-1] if example.earlier else "", example.text

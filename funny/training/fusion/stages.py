@@ -13,7 +13,7 @@ from funny.training.fusion import fit, fit_words
 from funny.training.fusion.calibration import calibrate
 from funny.training.fusion.examples import Example
 from funny.training.fusion.fit_attention import fit_attention
-from funny.training.fusion.fit_senses import fit_sense
+from funny.training.fusion.fit_sound_and_picture import fit_sense
 
 FOLDS = 4
 

@@ -12,10 +12,10 @@ from funny.corpora.episodes import Cue, Episode
 from funny.corpora.sitcoms import read_sitcoms
 from funny.corpora.speeches import read_ted, read_white_house
 from funny.corpora.standup import read_standup
-from funny.scoring.turns import TURN, with_turns
+from funny.scoring.causal_text import TURN
 from funny.text.captions import plain_words
 from funny.text.sentences import ends_sentence, split_sentences
-from funny.training.fusion.examples import Example
+from funny.training.fusion.examples import NONSENSE, Example
 from funny.training.fusion.nonsense import nonsense
 
 SITCOMS, STAND_UP, TED, WHITE_HOUSE = "sitcom-corpus", "standup", "ted", "white-house"
@@ -25,10 +25,10 @@ READERS: dict[str, Callable[[Path], list[Episode]]] = {
     TED: read_ted,
     WHITE_HOUSE: read_white_house,
 }
-NONSENSE = "nonsense"  # the source of such Examples
+GENRE_OF = {SITCOMS: "sitcom", STAND_UP: "stand-up", TED: "talk", WHITE_HOUSE: "talk"}
 MAX_JOINED_CUES = 4
 TRANSCRIBED_SHARE = 0.25  # of training passages, which are cut into sentences instead of cues
-NAMED_SHARE = 0.6  # of the others, which keep their speakers
+MARKED_SHARE = 0.6  # of the others, in which a dash marks each new speaker
 NONSENSE_SHARES = {True: 0.18, False: 0.045}  # of lines, by whether they got a laugh
 NONSENSE_SCRIPT_SHARE = 0.25  # of passages
 
@@ -41,7 +41,7 @@ def read_source(data: Path, name: str) -> list[Episode]:
 
 def examples_of(episode: Episode, cues: Sequence[Cue]) -> list[Example]:
     """Each of these cues, after those before it."""
-    texts = with_turns(cues)
+    texts = [cue.text for cue in cues]
     return [
         Example(
             episode.name,
@@ -103,11 +103,19 @@ def _training_examples(episodes: Sequence[Episode], rng: random.Random) -> Itera
         cues: Sequence[Cue] = episode.cues[first : first + PASSAGE_LINES]
         if rng.random() < TRANSCRIBED_SHARE:
             cues = as_transcribed(cues)[:PASSAGE_LINES]
-        elif rng.random() > NAMED_SHARE:
-            cues = [replace(cue, speaker=None) for cue in cues]
+        elif rng.random() <= MARKED_SHARE:
+            cues = _with_turns(cues)
         examples = examples_of(episode, cues)
         yield from examples
         yield from _nonsense_among(examples, rng)
+
+
+def _with_turns(cues: Sequence[Cue]) -> list[Cue]:
+    before = [None, *(cue.speaker for cue in cues)]
+    return [
+        replace(cue, text=TURN + cue.text) if cue.speaker not in (None, speaker) else cue
+        for cue, speaker in zip(cues, before, strict=False)
+    ]
 
 
 def _nonsense_among(passage: Sequence[Example], rng: random.Random) -> Iterator[Example]:
@@ -117,8 +125,8 @@ def _nonsense_among(passage: Sequence[Example], rng: random.Random) -> Iterator[
         if rng.random() < NONSENSE_SHARES[example.label]:
             turn = TURN if example.text.startswith(TURN) else ""
             text = turn + nonsense(example.text, vocabulary, rng)
-            yield Example(example.group, False, text, example.earlier, source=NONSENSE)
+            yield Example(example.group, False, text, example.earlier, genre=NONSENSE)
     if rng.random() < NONSENSE_SCRIPT_SHARE:
         texts = [nonsense(example.text, vocabulary, rng) for example in passage[:3]]
         for index, text in enumerate(texts):
-            yield Example(passage[0].group, False, text, texts[:index], source=NONSENSE)
+            yield Example(passage[0].group, False, text, texts[:index], genre=NONSENSE)

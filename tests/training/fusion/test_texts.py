@@ -43,7 +43,7 @@ def test_the_episode_of_the_test_recording_is_never_trained_on():
 def test_nonsense_is_never_funny_and_never_context_for_a_real_line():
     cues = tuple(Cue(f"This is real line {n}.", True) for n in range(400))
     examples = texts.for_training([Episode("Show", "One", "train", cues)], 400, 0)
-    real = [example for example in examples if example.source != texts.NONSENSE]
+    real = [example for example in examples if example.genre != texts.NONSENSE]
     assert 250 < len(real) == sum(example.label for example in examples) < 380
     assert all(text.startswith("This is real") for example in real for text in example.earlier)
     assert shuffled("yes no", random.Random(0)) == "no yes"

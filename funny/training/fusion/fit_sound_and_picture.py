@@ -24,7 +24,7 @@ def fit_sense(
     """Add to the expert what `logits` miss, and return each example's vote.
 
     The logits must come from a model that has not seen these examples. The expert stays as it is
-    unless unseen episodes gain by more than one standard error.
+    unless unseen episodes gain, and its vote is shrunk as far as they ask.
     """
     views = [getattr(example, sense) for example in examples]
     rows = [row for row, own in enumerate(views) if own[0] is not None and own[0][0, -1]]
@@ -73,15 +73,13 @@ class _Problem:
     def best_penalty(self) -> float | None:
         groups = [example.group for example in self.examples]
         folds = list(GroupKFold(min(FOLDS, len(set(groups)))).split(groups, groups=groups))
-        without, gains = fit.row_losses(self.logits, self.examples), {}
+        losses: dict[float | None, float] = {None: fit.row_losses(self.logits, self.examples).sum()}
         for penalty in PENALTIES:
             logits = self.logits.copy()
             for inside, outside in folds:
                 logits[outside] += self.inputs[outside] @ self.solve(inside, penalty)
-            gains[penalty] = without - fit.row_losses(logits, self.examples)
-        best = max(gains, key=lambda penalty: gains[penalty].mean())
-        standard_error = gains[best].std() / np.sqrt(len(without))
-        return best if gains[best].mean() > standard_error else None
+            losses[penalty] = fit.row_losses(logits, self.examples).sum()
+        return min(losses, key=lambda penalty: losses[penalty])
 
     def solve(self, rows: np.ndarray, penalty: float) -> np.ndarray:
         inputs, offsets, labels = self.inputs[rows], self.logits[rows], self.labels[rows]

@@ -13,7 +13,7 @@ from funny.training.fusion.examples import Example, encoded
 from funny.training.fusion.fit import predict
 from funny.training.fusion.nonsense import shuffled
 
-PAIRS = Path(__file__).with_name("pairs.tsv")  # model-written, and never trained on
+PAIRS = Path(__file__).with_name("joke_pairs.tsv")  # model-written, and never trained on
 
 
 def judge_pairs(scorer: Scorer) -> Table:
