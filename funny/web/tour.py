@@ -152,7 +152,7 @@ def _without_words(gag: Pick) -> Step:
         picture = f"The picture’s effect is {points(moment.contributions.vision)}"
     verdict = "No labels check scores without words, so do not take that for understanding."
     if moment.score < gag.usual + CLEAR:
-        verdict = "It misses the joke."
+        verdict = "It misses the joke, and the pie is full only because its slices must add up."
     return Step(
         "A joke without words",
         f"Nobody speaks, so an LLM that reads has nothing to judge. {picture}, and our model gives "

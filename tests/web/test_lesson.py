@@ -41,7 +41,7 @@ def test_the_words_decide_and_the_effects_add_up():
 def test_it_misses_the_joke_without_words_and_makes_little_of_delivery():
     sketches = sketch_sources()
     *_, gag = tour.steps(sketches)
-    assert f'"{gag.title}"' in LESSON and gag.lesson.endswith("It misses the joke.")
+    assert f'"{gag.title}"' in LESSON and "It misses the joke" in gag.lesson
     flat, lively = tour.delivery(sketches).takes
     assert "within five points" in LESSON and abs(lively.scored.score - flat.scored.score) < 0.05
 
