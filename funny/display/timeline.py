@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from funny.core import summary
 from funny.core.records import CURVE_RATE, Analysis, Moment
 from funny.display import charts, lines
 from funny.display.charts import COLOURS, Figure, Trace
@@ -22,8 +23,10 @@ def legend(analysis: Analysis, smile: Curve = ()) -> dict[str, str]:
     if analysis.applause:
         keys["applause"] = "Applause"
     keys["predicted"] = "Predicted chance of a laugh"
-    if not all(moment.speech for moment in analysis.moments):
+    if any(not m.speech and lines.is_predicted(m) for m in analysis.moments):
         keys["unchecked"] = "No words: unchecked"
+    if not all(lines.is_predicted(m) for m in analysis.moments):
+        keys["unpredicted"] = "No words: no prediction"
     if analysis.llm:
         keys["llm"] = "LLM’s chance of a yes"
     return keys
@@ -32,7 +35,8 @@ def legend(analysis: Analysis, smile: Curve = ()) -> dict[str, str]:
 def figure(analysis: Analysis, smile: Curve = ()) -> Figure:
     lanes = {
         "LLM": [_llm(analysis.moments)] if analysis.llm else [],
-        "": [_scores(analysis.moments, speech) for speech in (True, False)],
+        "": [_scores(analysis.moments, speech) for speech in (True, False)]
+        + _unpredicted(analysis.moments),
         "heard": _heard(analysis) if analysis.laughter_curve else [],
         "smile": [smile_trace(smile)] if smile else [],
     }
@@ -113,14 +117,26 @@ def _heard(analysis: Analysis) -> list[Trace]:
 
 def _scores(moments: Sequence[Moment], speech: bool) -> Trace:
     marks = [
-        (m.start, m.end, m.score, f"Predicted: {m.score:.0%}<br>{charts.wrapped(lines.words(m))}")
+        (m.start, m.end, m.score, f"Predicted: {m.score:.0%}<br>{charts.wrapped(summary.words(m))}")
         for m in moments
-        if m.speech == speech
+        if m.speech == speech and lines.is_predicted(m)
     ]
     if speech:
         return bars("Predicted", "predicted", marks)
     hatching = {"shape": "/", "size": 6, "fgcolor": COLOURS["predicted"], "bgcolor": charts.CLEAR}
     return bars("Predicted, no speech", "predicted", marks, pattern=hatching)
+
+
+def _unpredicted(moments: Sequence[Moment]) -> list[Trace]:
+    """Grey bands over the whole lane, so that no height reads as a score."""
+    marks = [
+        (m.start, m.end, 1.04, "No words, so no prediction")
+        for m in moments
+        if not lines.is_predicted(m)
+    ]
+    hatching = {"shape": "/", "size": 6, "fgcolor": "#8c8278", "bgcolor": charts.CLEAR}
+    band = bars("No prediction", "predicted", marks, pattern=hatching, opacity=0.35)
+    return [band] if marks else []
 
 
 def _llm(moments: Sequence[Moment]) -> Trace:
