@@ -27,6 +27,12 @@ def test_unclear_speech_says_so_until_its_words_are_typed():
     assert "not made out" not in listed(replace(unclear, text="Hello.", speech=True))
 
 
+def test_the_set_report_lists_no_gap_of_zero_seconds():
+    analysis = night(laughs=((7.2, 11), (34.2, 37.8)), applause=())
+    html = render("analyse/parts/overview.html", analysis=analysis, finished=True, notes=[])
+    assert "<b>23 s</b> from" in html and "<b>0 s</b>" not in html
+
+
 def test_a_wordless_score_that_nothing_moved_is_not_shown_as_a_prediction():
     analysis = night(moments=(SILENT,))
     assert "32%" not in listed(SILENT)

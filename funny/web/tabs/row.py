@@ -39,6 +39,7 @@ def panel(site: Site, line_id: Whole) -> str:
         playback=clips.playback(opened.line) if opened.line["has_media"] else None,
         opening=clips.opening(opened.episode, line_id),
         can_correct=own_episodes.can_correct(site.library, opened.episode["dataset"]),
+        has_unscored=any(line["score"] is None for line in opened.lines),
         timed=display.is_timed(opened.lines),
         timeline=display.episode_timeline(opened.lines, opened.laughs, opened.place),
     )
