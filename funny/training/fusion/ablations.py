@@ -125,7 +125,9 @@ class CrossValidation:
             "without the contrastive loss": _with_senses(fold, others, contrastive=False)
         }
         training = [example for other in others for example in other.examples]
-        training += background[:: 1 + len(background) // RIVALS_BACKGROUND]
+        held_out = {example.group for example in fold.examples}
+        sampled = background[:: 1 + len(background) // RIVALS_BACKGROUND]
+        training += [example for example in sampled if example.group not in held_out]
         for name, kind in RIVALS.items():
             networks[name] = fit.new_fusion(kind, self.config, training, seed=0)
             fit.fit_plain(networks[name], training, fit.END_TO_END, seed=0)

@@ -51,7 +51,7 @@ def _against_effect(scorer: Scorer, rows: Sequence[MomentTokens]) -> Table:
                 "share_of_effect": float(had.mean()),
                 "mean_gap": float(np.abs(paid - had).mean()),
                 "gap_interval": metrics.mean_interval(np.abs(paid - had), lines),
-                "rank_correlation": correlation(np.arange(len(rows))) if had.any() else None,
+                "rank_correlation": correlation(np.arange(len(rows))) if np.ptp(had) else None,
                 "correlation_interval": metrics.bootstrap(correlation, lines),
             }
         )

@@ -46,4 +46,4 @@ def test_nonsense_scores_below_a_usual_line():
 def test_a_lecture_does_not_get_a_sitcoms_scores(data):
     segments = json.loads((data / "recordings" / "lecture.whisper-medium.json").read_text())
     analysis = funny.analyze(text=" ".join(part["text"] for part in segments["segments"]))
-    assert np.mean([moment.score for moment in analysis.moments]) < 0.1
+    assert np.mean([moment.score for moment in analysis.moments]) < analysis.threshold / 2

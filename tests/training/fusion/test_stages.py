@@ -11,6 +11,7 @@ from funny.scoring.config import CUES, HINTS, TOKENS, FusionConfig
 from funny.scoring.shapley import shapley_values
 from funny.training import metrics
 from funny.training.fusion import fit, fit_words, stages
+from funny.training.fusion.ablations import RIVALS, CrossValidation
 from funny.training.fusion.calibration import calibrate
 from funny.training.fusion.examples import Example, batch_of
 
@@ -86,3 +87,13 @@ def test_calibration_mends_an_overconfident_network():
     assert error() > 0.15 and fusion.config.threshold == pytest.approx(0.33, abs=0.03)
     calibrate(fusion, made_up(3000, 7), training)
     assert error() < 0.03 and 0.2 < fusion.config.threshold < 0.45
+
+
+def test_no_network_in_a_fold_learns_from_its_episodes_in_the_background(monkeypatch):
+    examples, learned = made_up(64, 8), []
+    monkeypatch.setattr(fit, "descend", lambda _, __, rows, *___: learned.append(rows))
+    folds = CrossValidation(CONFIG, examples, examples, rivals=True).folds
+    held_out = [{example.group for example in fold.examples} for fold in folds]
+    assert len(learned) > len(folds) * len(RIVALS)
+    for rows in learned:
+        assert any(groups.isdisjoint(row.group for row in rows) for groups in held_out)
