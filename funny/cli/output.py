@@ -125,7 +125,7 @@ def print_analysis(file: str, analysis: Analysis) -> None:
     rows = [
         [
             summary.clock(moment.start),
-            f"{moment.score:4.0%}",
+            f"{moment.score:4.0%}" if summary.is_predicted(moment) else "   –",
             f"{moment.heard_laugh_seconds:.1f} s" if moment.heard_laugh_seconds else "",
             (f"{moment.speaker}: " if moment.speaker else "") + summary.words(moment),
         ]

@@ -8,6 +8,7 @@ from funny.core.records import Analysis, Moment, Stage
 
 LIKELY = 0.5  # above this score the model expects a laugh
 UNLIKELY = 0.3  # above this one a laugh never takes it by surprise
+NO_EFFECT = 0.0005  # of score: less is only rounding
 RESPONSE_SECONDS = 2  # after a line, in which a smile still counts for it
 
 STAGES: dict[Stage, str] = {
@@ -31,9 +32,25 @@ def clock(seconds: float) -> str:
 def words(moment: Moment) -> str:
     if moment.speech:
         return moment.text
-    if moment.unclear:
-        return "(words not made out; unchecked score)"
-    return "(no speech; unchecked score)"
+    missing = "words not made out" if moment.unclear else "no speech"
+    return f"({missing}; unchecked score)" if is_predicted(moment) else f"({missing})"
+
+
+def idle_senses(moment: Moment) -> str:
+    """Names the sound and the picture that the model got, unless either had any effect."""
+    if has_sense_effect(moment):
+        return ""
+    shares = {"sound": moment.shares.audio, "picture": moment.shares.vision}
+    return " and ".join(label for label, share in shares.items() if share)
+
+
+def is_predicted(moment: Moment) -> bool:
+    """Without words, and unmoved by the rest, the model only repeats a usual line's score."""
+    return bool(moment.shares.text) or not idle_senses(moment)
+
+
+def has_sense_effect(moment: Moment) -> bool:
+    return max(abs(moment.contributions.audio), abs(moment.contributions.vision)) >= NO_EFFECT
 
 
 def times(count: int) -> str:

@@ -7,7 +7,6 @@ from funny.core import credit, summary
 from funny.core.records import Analysis, Moment
 
 MATTERS = 0.02  # of score: a smaller effect of sound or picture is not worth a look
-NO_EFFECT = 0.0005  # of score: less is only rounding
 
 
 @dataclass(frozen=True)
@@ -37,19 +36,6 @@ def views(analysis: Analysis) -> list[View]:
     return found
 
 
-def idle_senses(moment: Moment) -> str:
-    """Names the sound and the picture that the model got, unless either had any effect."""
-    if _has_sense_effect(moment):
-        return ""
-    shares = {"sound": moment.shares.audio, "picture": moment.shares.vision}
-    return " and ".join(label for label, share in shares.items() if share)
-
-
-def is_predicted(moment: Moment) -> bool:
-    """Without words, and unmoved by the rest, the model only repeats a usual line's score."""
-    return bool(moment.shares.text) or not idle_senses(moment)
-
-
 def other_senses(moment: Moment) -> list[tuple[str, str, float]]:
     """The modality, label and effect of sound and of picture, where they mattered."""
     effects = moment.contributions
@@ -69,10 +55,6 @@ def laughs_with_lines(analysis: Analysis) -> list[tuple[float, float, int]]:
     laughed = [place for place, m in enumerate(moments) if m.heard_laugh_seconds]
     clapped = [place for place, m in enumerate(moments) if m.heard_applause_seconds]
     return _owned(analysis.laughs, laughed, moments) + _owned(analysis.applause, clapped, moments)
-
-
-def _has_sense_effect(moment: Moment) -> bool:
-    return max(abs(moment.contributions.audio), abs(moment.contributions.vision)) >= NO_EFFECT
 
 
 def _owned(
@@ -104,7 +86,7 @@ def _beyond_words(moments: Sequence[Moment]) -> View:
     places = [place for place, moment in enumerate(moments) if other_senses(moment)]
     places.sort(key=lambda place: -max(abs(effect) for *_, effect in other_senses(moments[place])))
     caption = f"Sound or picture moved these scores by {100 * MATTERS:.0f} points or more."
-    if not any(_has_sense_effect(moment) for moment in moments):
+    if not any(summary.has_sense_effect(moment) for moment in moments):
         caption = "Sound and picture had no effect on any score: the model went by the words alone."
     elif not places:
         caption = f"Neither sound nor picture moved any score by {100 * MATTERS:.0f} points."

@@ -7,7 +7,7 @@ import numpy as np
 
 from funny.core import summary
 from funny.core.records import CURVE_RATE, Analysis, Moment
-from funny.display import charts, lines
+from funny.display import charts
 from funny.display.charts import COLOURS, Figure, Trace
 
 MAX_POINTS = 4000
@@ -23,9 +23,9 @@ def legend(analysis: Analysis, smile: Curve = ()) -> dict[str, str]:
     if analysis.applause:
         keys["applause"] = "Applause"
     keys["predicted"] = "Predicted chance of a laugh"
-    if any(not m.speech and lines.is_predicted(m) for m in analysis.moments):
+    if any(not m.speech and summary.is_predicted(m) for m in analysis.moments):
         keys["unchecked"] = "No words: unchecked"
-    if not all(lines.is_predicted(m) for m in analysis.moments):
+    if not all(summary.is_predicted(m) for m in analysis.moments):
         keys["unpredicted"] = "No words: no prediction"
     if analysis.llm:
         keys["llm"] = "LLM’s chance of a yes"
@@ -119,7 +119,7 @@ def _scores(moments: Sequence[Moment], speech: bool) -> Trace:
     marks = [
         (m.start, m.end, m.score, f"Predicted: {m.score:.0%}<br>{charts.wrapped(summary.words(m))}")
         for m in moments
-        if m.speech == speech and lines.is_predicted(m)
+        if m.speech == speech and summary.is_predicted(m)
     ]
     if speech:
         return bars("Predicted", "predicted", marks)
@@ -132,7 +132,7 @@ def _unpredicted(moments: Sequence[Moment]) -> list[Trace]:
     marks = [
         (m.start, m.end, 1.04, "No words, so no prediction")
         for m in moments
-        if not lines.is_predicted(m)
+        if not summary.is_predicted(m)
     ]
     hatching = {"shape": "/", "size": 6, "fgcolor": "#8c8278", "bgcolor": charts.CLEAR}
     band = bars("No prediction", "predicted", marks, pattern=hatching, opacity=0.35)

@@ -54,7 +54,7 @@ def about_result(recording: Recording, analysis: Analysis) -> Iterator[str]:
     if recording.has_audio and not any(moment.speech or moment.unclear for moment in moments):
         yield "No speech was found."
     if not all(moment.speech or moment.unclear for moment in moments):
-        yield "Stretches without speech are scored too, but no labels check those scores."
+        yield "Stretches without speech are listed too, but no labels check the model on those."
 
 
 def about_language(texts: Sequence[str], spoken: str | None) -> Iterator[str]:

@@ -1,10 +1,13 @@
 """The Scenes tab in Chromium."""
 
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import wait_for
-from tests.web.scripted import opened, scripted_server
+from tests.web.scripted import night, opened, scripted_server
+from tests.web.steps import visit
 
 pytestmark = pytest.mark.models
 
@@ -38,8 +41,11 @@ def test_a_swap_waits_in_the_queue(page, server, monkeypatch):
 
 
 def test_a_drawn_sketch_is_not_read(page, server):
-    job = opened(server)
+    job = opened(server, night(moments=[replace(m, frame_times=(3,)) for m in night().moments]))
     job.synthetic = True
+    visit(page, job)
+    expect(page.locator("#moment .frames")).to_be_visible()
+    expect(page.get_by_role("link", name="What is odd in this picture?")).to_have_count(0)
     page.goto(f"/?tab=scenes&job={job.token}&second=3")
     expect(page.locator("#tab-scenes .scope").first).to_contain_text("cannot read drawings")
     expect(page.locator("#tab-scenes .caution")).to_contain_text("That sketch is drawn")

@@ -83,7 +83,13 @@ def moment(job: OwnJob, index: MomentIndex) -> HTMLResponse:
     times = shapes.frames_shown(chosen) if job.clip.preview else ()
     frames = [(time, f"jobs/{job.token}/frames/{time}.jpg") for time in times]
     return HTMLResponse(
-        render("analyse/moment.html", moment=chosen, frames=frames, token=job.token)
+        render(
+            "analyse/moment.html",
+            moment=chosen,
+            frames=frames,
+            token=job.token,
+            is_drawn=job.synthetic,
+        )
     )
 
 
