@@ -14,6 +14,7 @@ from funny.text import inputs
 from funny.text.captions import plain_words
 
 MIN_COVERED = 0.3  # of the speech; a track of signs covers less
+MIN_HEARD = 0.5  # of a cue's words; Whisper may mishear the others
 SLACK_SECONDS = 1  # speech this near a cue is covered by it
 UNCOVERED_SECONDS = 8  # of speech in a row without a cue, which a note then mentions
 MIN_SPEECH_SECONDS = 3  # less is too little to judge subtitles by
@@ -74,8 +75,8 @@ def _fit(cues: Sequence[Line], heard: Heard, sample: Sample, are_sparse: bool) -
     # The words of a translation match nothing, and those of a foreign script may not be spaced.
     if by_times.is_clear:
         return by_times
-    if are_sparse and not any(_is_heard(cue, words) for cue in cues):
-        return None
+    if are_sparse:
+        return Fit() if any(_is_heard(cue, words) for cue in cues) else None
     can_tell = all(can_be_compared(x.text for x in texts) for texts in (cues, words))
     return None if can_tell and language == "en" else Fit()
 
@@ -85,7 +86,8 @@ def _is_heard(cue: Line, words: Sequence[Word]) -> bool:
     near = (
         w.text for w in words if cue.start - SLACK_SECONDS <= w.start <= cue.end + SLACK_SECONDS
     )
-    return set(plain_words(cue.text)) <= set(plain_words(" ".join(near)))
+    own, heard = plain_words(cue.text), set(plain_words(" ".join(near)))
+    return sum(word in heard for word in own) > MIN_HEARD * len(own)
 
 
 def _uncovered(cues: Sequence[Line], heard: Heard) -> list[Span]:

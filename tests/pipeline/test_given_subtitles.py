@@ -93,3 +93,10 @@ def test_only_a_recording_can_do_without_subtitles_that_cannot_be_read(tmp_path)
     ):
         with pytest.raises(BadInput):
             read_texts(request)
+
+
+@pytest.mark.parametrize(("misheard", "is_kept"), [({1, 3}, True), ({0, 2, 4}, False)])
+def test_a_lone_cue_is_kept_if_most_of_its_words_are_heard(misheard, is_kept):
+    words = ["other" if n in misheard else word for n, word in enumerate(CUES[5].text.split())]
+    cue = replace(CUES[5], text=" ".join(words))
+    assert checked([cue])[0] == ([cue] if is_kept else [])
