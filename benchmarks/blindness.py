@@ -42,8 +42,10 @@ def changes(file: Path, folder: Path) -> Iterator[list[float]]:
                 cue = replace(moment, start=max(0, length + start), end=length + outstay)
                 cues = to_srt(replace(analysis, laughs=(), moments=(cue,)))
                 (folder / "a.srt").write_text(cues, encoding="utf-8")
-                found = funny.analyze(folder / "a.wav", folder / "a.srt").moments
-                scores[row, column] = next(one.score for one in found if one.speech)
+                found = funny.analyze(folder / "a.wav", folder / "a.srt")
+                # Where the cue gave way to a transcript, there is no such line to compare.
+                own = (one.score for one in found.moments if one.speech)
+                scores[row, column] = next(own) if found.lines_from == "subtitles" else np.nan
         yield np.abs(scores[:, 0] - scores[:, 1]).tolist()
 
 
@@ -52,7 +54,8 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         moved = np.array([change for file in files for change in changes(file, Path(scratch))])
     rows: list[dict[str, Cell]] = [
-        {"cue_outstays_by": outstay, "mean": column.mean(), "largest": column.max()}
+        {"cue_outstays_by": outstay, "lines": int(np.isfinite(column).sum())}
+        | {"mean": np.nanmean(column), "largest": np.nanmax(column)}
         | {"above_0.05": int((column > 0.05).sum())}
         for outstay, column in zip(OUTSTAYS, moved.T, strict=True)
     ]
