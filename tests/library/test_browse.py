@@ -78,13 +78,18 @@ def test_an_episode_in_two_datasets_counts_once(own_library, corpus):
     assert browse.count(own_library, Filter(series="Seinfeld")).lines == 2
 
 
-def test_validation_episodes_are_not_unseen(own_library):
+def test_validation_episodes_are_not_unseen(own_library, corpus):
+    for season in (8, 9):  # Episode 12 is for validation, but all of season 9 is held out.
+        written(corpus / f"Seinfeld.S0{season}E12.merged", EPISODE)
+    importers.add("seinfeld", corpus)
     key = checkpoint_key(settings().checkpoint)
-    chosen = Filter(dataset="seinfeld", episode=12)
-    line_id = browse.page(own_library, chosen)[0]["line_id"]
-    unsaved_scores().add([(key, line_id, 0.9, 1, 0, 0, 1, False)])
-    counts = browse.count(own_library, chosen)
-    assert counts.scored and not counts.judged
+    lines = browse.page(own_library, Filter(dataset="seinfeld"))
+    unsaved_scores().add([(key, line["line_id"], 0.9, 1, 0, 0, 1, False) for line in lines])
+    validation, unseen = (
+        browse.count(own_library, Filter(dataset="seinfeld", season=season)) for season in (8, 9)
+    )
+    assert (validation.scored, validation.judged.total()) == (2, 0)
+    assert (unseen.scored, unseen.judged.total(), unseen.accuracy) == (2, 2, 0.5)
 
 
 def test_the_game_repeats_no_line(own_library):
