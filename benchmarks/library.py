@@ -1,10 +1,15 @@
-"""Query a library that holds every dataset, each line with a score. The aim is under 100 ms."""
+"""Query a library that holds every dataset, each line with a score. The aim is under 100 ms.
+
+A second argument names a folder in which the library is kept, so that a later run only queries.
+"""
 
 import os
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import data_folder, seconds
@@ -65,13 +70,25 @@ def make_up_scores() -> None:
         )
 
 
+def build(data: Path) -> dict[str, float]:
+    """Whatever the library still lacks, and the seconds that each step took."""
+    took = {} if snapshots.current() else {"the first start": seconds(importers.ensure)}
+    present = {dataset["name"] for dataset in Library().datasets()}
+    for name in DATASETS:
+        if name not in present:
+            took[name] = seconds(partial(importers.add, name, data / name))
+    if any(dataset["scored"] < dataset["lines"] for dataset in Library().datasets()):
+        make_up_scores()
+    return took
+
+
 if __name__ == "__main__":
     data = data_folder()
     with TemporaryDirectory() as scratch:
-        os.environ["FUNNY_DATA_DIR"] = scratch
-        took = {"the first start": seconds(importers.ensure)}
-        took |= {name: seconds(partial(importers.add, name, data / name)) for name in DATASETS}
-        make_up_scores()
+        kept = sys.argv[2] if len(sys.argv) > 2 else scratch
+        # In a folder of its own, so that made-up scores never reach a library that is in use.
+        os.environ["FUNNY_DATA_DIR"] = str(Path(kept, "benchmark"))
+        took = build(data)
         library = Library()
         took["opening a changed library"] = seconds(library.definitions)
         rows = [timing(name, work) for name, work in queries(library).items()]
