@@ -29,6 +29,10 @@ VIEWS = {
     "search for “hat”": Filter(search="hat"),
     "search for “the”": Filter(search="the"),
     "search for a phrase": Filter(search="thank you"),
+    "search for “of the”": Filter(search="of the"),
+    "search for “it's”": Filter(search="it's"),
+    "search for parts of words": Filter(search="hat", partial=True),
+    "search, sorted by score": Filter(search="the", sort="score"),
     "clips": Filter(gallery=True),
     "sort by score": Filter(sort="score", descending=True),
     "sort by text": Filter(sort="text"),
@@ -91,6 +95,8 @@ if __name__ == "__main__":
         took = build(data)
         library = Library()
         took["opening a changed library"] = seconds(library.definitions)
+        first_search = partial(browse.count, library, Filter(search="a"))
+        took["the first search, which indexes the words"] = seconds(first_search)
         rows = [timing(name, work) for name, work in queries(library).items()]
         lines = sum(dataset["lines"] for dataset in library.datasets())
     note = "Seconds for " + ", ".join(f"{name}: {spent:.1f}" for name, spent in took.items()) + "."

@@ -12,7 +12,7 @@ from funny.files.formulas import FORMULA
 from funny.library.filters import Filter
 from funny.library.reader import Library, Row
 from funny.library.snapshots import literal
-from funny.library.views import WITHOUT_SCORES
+from funny.library.views import ALL_AT_ONCE, WITHOUT_SCORES
 from funny.library.writer import LINES_PER_EPISODE
 
 PAGE = 25
@@ -104,7 +104,7 @@ def count(library: Library, chosen: Filter) -> Counts:
         f"""SELECT shown, laughed, season,
             CASE WHEN score >= 1 THEN {BINS - 1} ELSE floor(score * {BINS})::INT END AS bin,
             CASE WHEN {JUDGED} THEN (score > ?) = laughed END AS is_right, count(*) AS n
-        FROM lines WHERE {where} GROUP BY ALL""",
+        FROM {ALL_AT_ONCE} WHERE {where} GROUP BY ALL""",
         [library.threshold, *values],
     ):
         n, label = group["n"], group["laughed"]
@@ -124,7 +124,7 @@ def count(library: Library, chosen: Filter) -> Counts:
 def page(library: Library, chosen: Filter) -> list[Row]:
     """The ids are sorted alone, which is several times as fast as sorting whole rows."""
     where, values = chosen.where(library.threshold)
-    view = "lines" if chosen.uses_scores else WITHOUT_SCORES
+    view = ALL_AT_ONCE if chosen.uses_scores else WITHOUT_SCORES
     ids = library.rows(
         f"SELECT line_id FROM {view} WHERE shown AND {where} ORDER BY {chosen.order} "
         f"LIMIT {_per_page(chosen)} OFFSET {(chosen.page - 1) * _per_page(chosen)}",
@@ -194,18 +194,21 @@ def export(library: Library, chosen: Filter, file: Path) -> None:
             for column in ("dataset", "series", "speaker", "text", "episode_name", "episode_title")
         )
         query = f"SELECT * REPLACE ({safe}) FROM ({query})"
-    with library.cursor() as cursor:
-        cursor.execute(f"COPY ({query}) TO {literal(str(file))}", values)
+    library.rows(f"COPY ({query}) TO {literal(str(file))}", values)
 
 
 def lines_by_id(library: Library, ids: Sequence[int]) -> list[Row]:
     """Those that may be shown, in this order, with their episodes' names and titles."""
     if not ids:
         return []
+    # As a join, which unlike a plain list spares DuckDB reading every text, and on both sides.
+    wanted = "line_id IN (SELECT unnest($1::BIGINT[]))"
     rows = library.rows(
-        """SELECT lines.*, name, title, media FROM lines JOIN episodes USING (episode_id)
-        WHERE shown AND line_id IN (SELECT unnest(?::BIGINT[]))""",
-        [list(ids)],  # As a join, which unlike a plain list spares DuckDB reading every text.
+        f"""SELECT lines.*, scores.* EXCLUDE (line_id), name, title, media
+        FROM (FROM {WITHOUT_SCORES} WHERE shown AND {wanted}) AS lines
+        LEFT JOIN (FROM current_scores WHERE {wanted}) AS scores USING (line_id)
+        JOIN episodes USING (episode_id)""",
+        [list(ids)],
     )
     return sorted(rows, key=lambda row: ids.index(row["line_id"]))
 

@@ -11,11 +11,14 @@ import duckdb
 
 from funny.core.errors import FunnyError
 from funny.core.settings import settings
-from funny.library import importers, snapshots, views, writer
+from funny.library import importers, snapshots, views
 from funny.library.snapshots import Connection, literal
 from funny.library.unsaved_scores import unsaved_scores
-from funny.library.views import Definitions
-from funny.runtime.downloads import CONFIG, checkpoint_key, fetch
+from funny.library.views import WITHOUT_SCORES, Definitions
+from funny.library.word_index import Phrase, WordIndex
+from funny.runtime.downloads import CONFIG, fetch
+
+LINES_INDEXED_AT_ONCE = 50_000
 
 Row = dict[str, Any]
 
@@ -28,6 +31,8 @@ class Library:
         self.lock = threading.Lock()
         self.opened: tuple[Connection, Definitions] | None = None
         self.scores_taken = 0  # the version of the unsaved scores that the connection has
+        self.index_lock = threading.Lock()
+        self.indexed: tuple[object, WordIndex] | None = None  # with a digest of its lines
 
     @cached_property
     def threshold(self) -> float:
@@ -35,7 +40,11 @@ class Library:
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         with self.cursor() as cursor:
-            found = cursor.execute(sql, parameters).fetchall()
+            values = [
+                self._index(cursor).bitmap(value) if isinstance(value, Phrase) else value
+                for value in parameters
+            ]
+            found = cursor.execute(sql, values).fetchall()
             names = [column[0] for column in cursor.description or ()]
         return [dict(zip(names, row, strict=True)) for row in found]
 
@@ -63,6 +72,18 @@ class Library:
             ) USING (name) ORDER BY name"""
         )
 
+    def _index(self, cursor: Connection) -> WordIndex:
+        """Of the cursor's snapshot. It outlasts a change of scores or speakers, but not of rows."""
+        ((size, digest),) = cursor.execute(
+            f"""SELECT coalesce(max(stored_row) + 1, 0), bit_xor(hash(stored_row, line_id, shown))
+            FROM {WITHOUT_SCORES}"""
+        ).fetchall()
+        with self.index_lock:
+            if not self.indexed or self.indexed[0] != digest:
+                texts = cursor.sql(f"SELECT stored_row, folded FROM {WITHOUT_SCORES} WHERE shown")
+                self.indexed = digest, WordIndex(texts.to_arrow_reader(LINES_INDEXED_AT_ONCE), size)
+            return self.indexed[1]
+
     def _open(self) -> tuple[Connection, Definitions]:
         file = importers.ensure()
         with self.lock:
@@ -70,13 +91,7 @@ class Library:
                 self.opened, self.scores_taken = self._connect(file), 0
             if (unsaved := unsaved_scores()).version != self.scores_taken:
                 self.scores_taken = unsaved.version
-                writer.run_with_rows(
-                    self.opened[0],
-                    f"""INSERT INTO current_scores FROM incoming
-                    WHERE c0 = {literal(checkpoint_key(settings().checkpoint))}
-                    AND c1 NOT IN (SELECT line_id FROM current_scores)""",
-                    unsaved.rows(),
-                )
+                views.add_scores(self.opened[0], unsaved.rows())
             return self.opened
 
     def _connect(self, file: Path) -> tuple[Connection, Definitions]:
@@ -89,8 +104,5 @@ class Library:
         flags = connection.execute("SELECT name, public FROM stored.datasets").fetchall()
         hidden = [n for n, public in flags if self.public and not public and n not in self.allowed]
         defined = views.define(connection, file, hidden)
-        for name, query in defined.helpers.items():
-            connection.execute(f"CREATE TABLE {name} AS {query}")
-        for name, query in defined.views.items():
-            connection.execute(f"CREATE VIEW {name} AS {query}")
+        views.create(connection, defined)
         return connection, defined

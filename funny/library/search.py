@@ -4,26 +4,27 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from funny.library.word_index import GAP, Phrase, words_of
 from funny.library.writer import folded
 
-# What is no part of a word, for DuckDB and for Python.
-_SQL_GAP, _GAP = r"[^\pL\pN]", r"[\W_]"
+_GAP = r"[\W_]"  # what is no part of a word, for Python
+_IS_INDEXED = "get_bit(?::BLOB::BIT, stored_row::INT) = 1"
 
 
 def condition(search: str, partial: bool) -> tuple[str, list[Any]]:
-    """On the column `folded`. The plain tests come first, to spare most lines the pattern."""
+    """The index knows only words, so a search with punctuation must read the lines as well."""
     phrase = folded(search)
+    words = words_of(phrase)
+    if words and words == ([phrase] if partial else phrase.split()):
+        return _IS_INDEXED, [Phrase(words, partial)]
     if partial or not phrase:
         return "contains(folded, ?)", [phrase]
-    words = phrase.split()
-    pattern = f"{_SQL_GAP}+".join(map(re.escape, words))
-    if phrase[0].isalnum():
-        pattern = f"(?:^|{_SQL_GAP}){pattern}"
-    if phrase[-1].isalnum():
-        pattern += f"(?:{_SQL_GAP}|$)"
-    sql = """CASE WHEN contains(folded, ?)
-        THEN CASE WHEN contains(folded, ?) THEN true ELSE regexp_matches(folded, ?) END END"""
-    return sql, [max(words, key=len), f" {phrase} ", pattern]
+    # The quick tests come first, to spare most lines the pattern.
+    quick = "contains(folded, ?)"
+    values: list[Any] = [max(phrase.split(), key=len), _whole(phrase)]
+    if words:
+        quick, values = f"{_IS_INDEXED} AND {quick}", [Phrase(words), *values]
+    return f"CASE WHEN {quick} THEN regexp_matches(folded, ?) END", values
 
 
 def pieces(text: str, search: str | None, partial: bool = False) -> Iterator[tuple[str, bool]]:
@@ -45,3 +46,13 @@ def _pattern(search: str, partial: bool) -> re.Pattern[str]:
     if not partial and words[-1][-1].isalnum():
         pattern += r"(?![^\W_])"
     return re.compile(pattern, re.IGNORECASE)
+
+
+def _whole(phrase: str) -> str:
+    """The pattern for DuckDB."""
+    pattern = f"{GAP}+".join(map(re.escape, phrase.split()))
+    if phrase[0].isalnum():
+        pattern = f"(?:^|{GAP}){pattern}"
+    if phrase[-1].isalnum():
+        pattern += f"(?:{GAP}|$)"
+    return pattern

@@ -12,11 +12,13 @@ from funny.core.settings import settings
 from funny.library import held_out, people
 from funny.library.catalogue import OWN_SOURCE
 from funny.library.snapshots import Connection, literal
-from funny.library.writer import LINES_PER_EPISODE
+from funny.library.writer import LINES_PER_EPISODE, Score, run_with_rows
 from funny.runtime.downloads import checkpoint_key
 
 SHIPPED_SCORES = DATASETS / "seinfeld-scores.parquet"
 WITHOUT_SCORES = "lines_without_scores"  # DuckDB would pay for the join even if it went unused.
+# With `score`, `trained_on` and `validation`, side by side with no join: for reading all lines.
+ALL_AT_ONCE = "lines_beside_scores"
 # Where several of these have an episode, only one counts. MELD has only parts of episodes.
 OVERLAPPING = "('seinfeld', 'sitcom-corpus', 'meld')"
 
@@ -32,8 +34,8 @@ class Definitions:
     @property
     def tables(self) -> dict[str, str]:
         """What the SQL box offers. A plain count over its `lines` counts no line twice."""
-        lines = f"SELECT * EXCLUDE (folded, repeated) FROM ({self.views['lines']})"
-        offered = {name: query for name, query in self.views.items() if name != WITHOUT_SCORES}
+        lines = f"SELECT * EXCLUDE (folded, repeated, stored_row) FROM ({self.views['lines']})"
+        offered = {name: self.views[name] for name in ("datasets", "episodes", "laughs")}
         return offered | {
             "lines": f"{lines} WHERE NOT repeated",
             "repeats": f"{lines} WHERE repeated",
@@ -60,29 +62,59 @@ def define(connection: Connection, file: Path, hidden: Sequence[str]) -> Definit
     named = ", ".join(f"{people.renamed(c, aliases)} AS {c}" for c in ("speaker", "set_up_by"))
     show = f"{_one_spelling(connection)} AS series"
     helpers = {
-        "current_scores": _scores(),
         "validation_episodes": _ids(held_out.validation_episodes(connection)),
+        "current_scores": _as_current(_scores()),
         "repeated_episodes": f"""SELECT episode_id FROM stored.episodes
             WHERE dataset IN {OVERLAPPING} QUALIFY 1 < dense_rank() OVER (
                 PARTITION BY series, season, episode
                 ORDER BY dataset = 'meld', {shown("dataset")} DESC, dataset)""",
     }
     lines = f"""SELECT * REPLACE ({masked("text", "folded")}, {named}, {show}),
-        {shown("dataset")} AS shown, episode_id IN (FROM repeated_episodes) AS repeated
-        FROM stored.lines"""
+        {shown("dataset")} AS shown, episode_id IN (FROM repeated_episodes) AS repeated,
+        lines.rowid AS stored_row FROM stored.lines"""
     views = {
         "datasets": f"SELECT *, {shown('name')} AS shown FROM stored.datasets",
         "episodes": f"""SELECT * EXCLUDE (fingerprint) REPLACE ({masked("media")}, {show}),
             episode_id IN (FROM repeated_episodes) AS repeated FROM stored.episodes""",
         "laughs": "SELECT * FROM stored.laughs",
         WITHOUT_SCORES: lines,
-        "lines": f"""{lines} LEFT JOIN (
-                SELECT * EXCLUDE (checkpoint),
-                    line_id // {LINES_PER_EPISODE} IN (FROM validation_episodes) AS validation
-                FROM current_scores
-            ) USING (line_id)""",
+        "lines": f"{lines} LEFT JOIN current_scores USING (line_id)",
+        ALL_AT_ONCE: f"{lines} POSITIONAL JOIN scores_in_order",
     }
     return Definitions(file, helpers, views)
+
+
+def create(connection: Connection, defined: Definitions) -> None:
+    for name, query in defined.helpers.items():
+        connection.execute(f"CREATE TABLE {name} AS {query}")
+    connection.execute(
+        """CREATE TABLE scores_in_order AS
+        SELECT line_id AS scored_id, score, trained_on, validation
+        FROM stored.lines LEFT JOIN current_scores USING (line_id) ORDER BY lines.rowid"""
+    )
+    for name, query in defined.views.items():
+        connection.execute(f"CREATE VIEW {name} AS {query}")
+
+
+def add_scores(connection: Connection, scores: Sequence[Score]) -> None:
+    """To the views, for the lines that have none. The snapshot stays as it is."""
+    new = _as_current(
+        f"""FROM incoming WHERE c0 = {literal(checkpoint_key(settings().checkpoint))}
+        AND c1 NOT IN (SELECT line_id FROM current_scores)"""
+    )
+    statements = f"""INSERT INTO current_scores {new};
+        UPDATE scores_in_order AS old
+        SET score = new.score, trained_on = new.trained_on, validation = new.validation
+        FROM current_scores AS new
+        WHERE scored_id = line_id AND old.score IS NULL AND line_id IN (SELECT c1 FROM incoming)"""
+    run_with_rows(connection, statements, scores)
+
+
+def _as_current(scores: str) -> str:
+    """A query of rows like those in `scores`, as rows of `current_scores`."""
+    return f"""SELECT * EXCLUDE (checkpoint),
+        line_id // {LINES_PER_EPISODE} IN (FROM validation_episodes) AS validation
+        FROM ({scores}) AS scores (checkpoint, line_id)"""
 
 
 def _scores() -> str:
