@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from funny.cli import analysis, compare, export, library, scenes, serving, training, viewers
-from funny.core.errors import FunnyError
+from funny.core.errors import FunnyError, noticing_full_disk
 
 app = typer.Typer(
     help="Find the funny moments in a clip, and see why.",
@@ -44,6 +44,7 @@ def main(arguments: list[str] | None = None) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("funny").setLevel(logging.INFO)
     try:
-        app(arguments)
+        with noticing_full_disk():
+            app(arguments)
     except (FunnyError, OSError) as error:
         raise SystemExit(str(error)) from None
