@@ -26,6 +26,9 @@ def serve(
 ) -> None:
     """Serve the page and the HTTP API."""
     from funny.core.settings import settings
+    from funny.files import scratch
+
+    scratch.sweep()  # Gradio cannot even be imported on a disk that a dead server has filled.
     from funny.web import launch
 
     if key and not certificate:

@@ -57,6 +57,9 @@ class Settings(BaseSettings):
     grace_minutes: PositiveFloat = 5
     workers: PositiveInt = 2
     max_jobs: PositiveInt = 40
+    visitors_disk_mb: PositiveFloat = 10_000
+    visitors_memory_mb: PositiveFloat = 1000
+    whisper_sizes: str | None = None
 
     max_upload_mb: PositiveFloat = 1000
     max_web_minutes: PositiveFloat = 60

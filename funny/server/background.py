@@ -6,7 +6,7 @@ import time
 from contextlib import closing
 
 from funny.core import sample
-from funny.core.errors import Cancelled, FunnyError
+from funny.core.errors import Cancelled, FunnyError, is_disk_full
 from funny.core.settings import settings
 from funny.library import importers, scoring
 from funny.library.reader import Library
@@ -30,6 +30,11 @@ class Background:
 
     def _run(self) -> None:
         self.jobs.load_models(self.stop)
+        while self._work() and not self.stop.wait(LOOK_AGAIN_SECONDS):
+            pass
+
+    def _work(self) -> bool:
+        """Whether a full disk stopped it, which may pass."""
         wanted = settings().background_scoring and not settings().read_only_library
         try:
             if wanted:
@@ -47,8 +52,11 @@ class Background:
                 self.stop.wait(LOOK_AGAIN_SECONDS)
         except Cancelled:
             pass
-        except (FunnyError, OSError) as error:
-            log.error("Background work stopped. %s", error)
+        except Exception as error:
+            is_expected = is_disk_full(error) or isinstance(error, FunnyError | OSError)
+            log.error("Background work stopped. %s", error, exc_info=not is_expected)
+            return is_disk_full(error)
+        return False
 
     def _wait_for_jobs(self) -> None:
         if self.stop.is_set():

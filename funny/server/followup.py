@@ -66,6 +66,7 @@ class FollowUp:
             after = change(state.history.present(before))
             with state.lock:
                 state.history.names = after.names
+                job.other_versions = [v.clip for v in state.history.past + state.history.undone]
                 job.show(_with_opinion(after.clip, job.clip))
                 reworded = _texts(before) != _texts(after.clip)
                 if state.fraction is not None or (reworded and state.prompt and not state.stopped):

@@ -1,14 +1,13 @@
 """Visitors' work, which runs in the background, each job in a folder that expires."""
 
-import errno
 import logging
 import math
 import secrets
 import shutil
 import threading
 import time
-from collections.abc import Callable, Hashable
-from contextlib import closing
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -16,17 +15,22 @@ from weakref import WeakValueDictionary
 
 from funny import scoring
 from funny.core import unfinished
-from funny.core.errors import Busy, Cancelled, FunnyError
+from funny.core.child import stopped_by
+from funny.core.errors import Busy, Cancelled, DiskFull, FunnyError, is_disk_full
 from funny.core.records import Analysis, Clip, Request, Stage
 from funny.core.sample import Sketch
-from funny.core.settings import settings
+from funny.core.settings import MEGABYTE, settings
+from funny.media.decoded_files import STILLS
 from funny.media.recording import Workspace
 from funny.pipeline import clip_cache, downloading, saved
 from funny.pipeline.preloading import LOADERS
 from funny.runtime.model_thread import import_in_turn, in_turn
+from funny.server import memory
+from funny.server.disk import FULL, Disk
 from funny.server.job_queue import Queue, Ticket
 
 LONG_SECONDS = 300
+RETRY_SECONDS = 30  # after a full disk
 # Among the LOADERS, these are downloaded beside the models' thread.
 DETECTOR, TEXT_MODEL = "the laughter detector", "the text model"
 
@@ -52,10 +56,20 @@ class Job:
     finished_at: float = math.inf
     watched_at: float = field(default_factory=time.monotonic)
     was_abandoned: bool = False
+    stopped_by: Busy | None = None  # the limit for which it was cancelled
+    other_versions: Sequence[Clip] = ()  # those that undo and redo keep
+    weighed: tuple[int, int] = (-1, 0)  # a version, and its bytes
 
     def show(self, clip: Clip) -> None:
         self.clip = replace(clip, analysis=replace(clip.analysis, file=self.title))
         self.version += 1
+
+    @property
+    def memory(self) -> int:
+        """In bytes, without what it shares with other visitors."""
+        if self.weighed[0] != (version := self.version):
+            self.weighed = version, memory.size_of([self.clip, *self.other_versions], self.shared)
+        return memory.JOB_BYTES + self.weighed[1]
 
     @property
     def is_abandoned(self) -> bool:
@@ -74,36 +88,62 @@ class Job:
 
 
 class Jobs:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, disk: Disk | None = None) -> None:
+        self.folder, self.disk = folder, disk or Disk(folder)
         self.queue = Queue(settings().workers)
         self.jobs: dict[str, Job] = {}
         self.shared: WeakValueDictionary[Hashable, Clip] = WeakValueDictionary()
         self.lock = threading.Lock()
         self.loading: str | None = "the models"  # None once they are ready
         self.load_error: str | None = None
+        self.changed_at = 0.0  # when a job last ended or was removed
 
     def get(self, token: str) -> Job | None:
         return self.jobs.get(token)
 
-    def check_room(self) -> None:
-        if (
-            sum(not job.finished.is_set() for job in list(self.jobs.values()))
-            >= settings().max_jobs
-        ):
-            raise Busy("The server is busy with other clips; try again in a minute.")
+    def unfinished(self) -> list[Job]:
+        return [job for job in list(self.jobs.values()) if not job.finished.is_set()]
 
-    def create(self, title: str, *, preview: bool = False) -> Job:
+    def queue_refusal(self, *, is_question: bool = False) -> Busy | None:
+        """Questions are counted apart, so that they never keep an analysis out."""
+        alike = sum(job.ticket.is_question == is_question for job in self.unfinished())
+        if alike < settings().max_jobs:
+            return None
+        others = "questions" if is_question else "clips"
+        return Busy(f"The server is busy with other {others}; try again in a minute.")
+
+    def memory_refusal(self) -> Busy | None:
+        jobs = list(self.jobs.values())
+        shared = {id(job.shared): job.shared for job in jobs if job.shared}
+        held = sum(job.memory for job in jobs) + memory.size_of(shared.values())
+        if held < settings().visitors_memory_mb * MEGABYTE:
+            return None
+        return Busy("The server is busy, and has no room for more results; try again later.")
+
+    def check_queue(self, *, is_question: bool = False) -> None:
+        if refusal := self.queue_refusal(is_question=is_question):
+            raise refusal
+
+    def check_memory(self) -> None:
+        if refusal := self.memory_refusal():
+            raise refusal
+
+    def create(self, title: str, *, preview: bool = False, is_question: bool = False) -> Job:
         """A job with an empty folder, in which the caller may put the inputs."""
+        if not is_question:
+            self.disk.check()
+        if preview:  # Only the page's results stay after their request.
+            self.check_memory()
         with self.lock:
-            self.check_room()
-            job = self._new(title, preview)
+            self.check_queue(is_question=is_question)
+            job = self._new(title, preview, is_question)
             job.workspace.folder.mkdir(parents=True)
             self.jobs[job.token] = job
         return job
 
     def open(self, clip: Clip) -> Job:
         """A job that is finished already, and so needs no place in the queue."""
+        self.check_memory()
         job = self._new(clip.analysis.file, preview=True)
         job.show(clip)
         job.stage = "done"
@@ -154,6 +194,7 @@ class Jobs:
         job.workspace.cancel.set()
         self.jobs.pop(job.token, None)
         shutil.rmtree(job.workspace.folder, ignore_errors=True)
+        self.changed_at = time.monotonic()
 
     def expire(self) -> None:
         for job in list(self.jobs.values()):
@@ -169,6 +210,11 @@ class Jobs:
 
     def load_models(self, stop: threading.Event) -> None:
         """Load ahead of the first visitor. A job tries again if this fails."""
+        while self._load(stop) and not stop.wait(RETRY_SECONDS):
+            pass
+
+    def _load(self, stop: threading.Event) -> bool:
+        """Whether a full disk stopped it, which may pass."""
         try:
             import_in_turn("funny.pipeline.analysing")
             for number, (name, load) in enumerate(LOADERS.items(), 1):
@@ -183,10 +229,11 @@ class Jobs:
             self.load_error = None
         except Cancelled:
             pass
-        except FunnyError as error:
-            self.load_error = str(error)
-            log.error("%s", error)
         except Exception as error:
+            if is_disk_full(error) or isinstance(error, FunnyError):
+                self.load_error = str(for_visitor(error))
+                log.error("%s", error)
+                return is_disk_full(error)
             self.load_error = (
                 f"Loading {self.loading} failed ({type(error).__name__}); "
                 "the server's log has the details."
@@ -194,6 +241,7 @@ class Jobs:
             log.exception("Loading %s failed", self.loading)
         finally:
             self.loading = None
+        return False
 
     def _open_shared(self, key: Hashable, read: Callable[[], Clip]) -> Job:
         clip = self.shared.get(key) or self.shared.setdefault(key, read())
@@ -201,28 +249,44 @@ class Jobs:
         job.shared = clip
         return job
 
-    def _new(self, title: str, preview: bool) -> Job:
+    def _new(self, title: str, preview: bool, is_question: bool = False) -> Job:
         token = secrets.token_urlsafe(24)
         minutes = settings().max_web_minutes
         workspace = Workspace(self.folder / token, preview, minutes, may_copy=True)
-        return Job(token, title, workspace, Ticket(workspace.cancel), Clip(Analysis(title, 0)))
+        ticket = Ticket(workspace.cancel, is_question)
+        return Job(token, title, workspace, ticket, Clip(Analysis(title, 0)))
 
     def _run(self, job: Job, work: Callable[[], object]) -> None:
         try:
-            with self.queue.turn(job.ticket):
+            with self.queue.turn(job.ticket), stopped_by(job.workspace.cancel):
                 job.result = work()
         except Exception as error:
-            job.error = for_visitor(error)
+            job.error = job.stopped_by or for_visitor(error)
+            if isinstance(job.error, Busy):  # What it has found takes the room that is lacking.
+                job.clip = Clip(Analysis(job.title, 0))
             job.show(_marked_unfinished(job.clip, job.error))
         finally:
             if job.token not in self.jobs:  # removed while it ran
                 self.remove(job)
+            _delete_needless_files(job)
             self._finish(job)
 
     def _finish(self, job: Job) -> None:
-        job.finished_at = time.monotonic()
+        job.finished_at = self.changed_at = time.monotonic()
         job.finished.set()
         job.version += 1
+
+
+def _delete_needless_files(job: Job) -> None:
+    """A job that has failed keeps only what its page can still play."""
+    folder, preview = job.workspace.folder, job.clip.preview
+    shutil.rmtree(job.workspace.features, ignore_errors=True)
+    if job.error and not preview:
+        shutil.rmtree(folder, ignore_errors=True)
+    elif job.error and preview:
+        for file in set(folder.rglob("*")) - {preview, preview.with_name(STILLS)}:
+            with suppress(OSError):  # A folder stays.
+                file.unlink()
 
 
 def _marked_unfinished(clip: Clip, error: FunnyError) -> Clip:
@@ -234,10 +298,13 @@ def _marked_unfinished(clip: Clip, error: FunnyError) -> Clip:
 
 
 def for_visitor(error: Exception) -> FunnyError:
-    """Other errors may name the server's paths, so they go to the log alone."""
+    """Other errors may name the server's paths, so they go to the log alone.
+
+    It is a new error, since a traceback would keep all that the work had in memory.
+    """
+    if is_disk_full(error):
+        return DiskFull(FULL)
     if isinstance(error, FunnyError):
-        return error
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return Busy("The server's disk is full; try again later.")
+        return type(error)(*error.args)
     log.error("A job failed", exc_info=error)
     return FunnyError("That failed on the server; its log has the details.")

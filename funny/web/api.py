@@ -7,9 +7,11 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import BaseModel
 
 from funny.core import records
-from funny.core.errors import BadInput
+from funny.core.errors import BadInput, DiskFull
 from funny.llm.prompts import Prompt
+from funny.server import whisper_sizes
 from funny.speech import choices
+from funny.web.guard import UPLOAD_FORM_LIMITS
 from funny.web.site import Services, Site, Task, task
 
 VERSION = "1"  # of these routes, not of the package
@@ -24,12 +26,14 @@ class Status(BaseModel):
     ready: bool
     loading: str | None
     error: str | None
+    busy: str | None
     running: int
     waiting: int
 
 
 router = APIRouter(
     prefix="/api",
+    form_limits=UPLOAD_FORM_LIMITS,
     responses={
         "4XX": {"model": Refusal, "description": "The request or its upload is refused."},
         "5XX": {"model": Refusal, "description": "The server is busy, or has failed."},
@@ -98,12 +102,15 @@ async def laughs(
 
 @router.get("/status")
 async def status(site: Site) -> Status:
-    """Whether the models are ready, and how many jobs there are."""
+    """Whether the models are ready and there is room, and how many jobs there are."""
     jobs = site.jobs
+    refusal = jobs.disk.refusal() or jobs.memory_refusal() or jobs.queue_refusal()
+    busy = str(refusal) if refusal else None
     return Status(
-        ready=not jobs.loading and not jobs.load_error,
+        ready=not (jobs.loading or jobs.load_error or busy),
         loading=jobs.loading,
-        error=jobs.load_error,
+        error=busy if isinstance(refusal, DiskFull) else jobs.load_error,
+        busy=busy,
         running=len(jobs.queue.running),
         waiting=len(jobs.queue.waiting),
     )
@@ -123,7 +130,9 @@ async def answer(
     llm: bool = False,
 ) -> dict[str, Any]:
     """Run an analysis in the queue, and give its JSON."""
+    whisper_sizes.check(wanted.whisper, site.whisper_sizes)
     choices.check(wanted)
+    site.jobs.check_memory()
     site.jobs.analyse(work.job, wanted, laughs_only=laughs_only)
     await work.wait()
     if llm:

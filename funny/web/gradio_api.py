@@ -9,7 +9,7 @@ from typing import Any
 import gradio as gr
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
-from funny.core.errors import BadInput, FunnyError
+from funny.core.errors import BadInput
 from funny.core.records import PASTED, Request
 from funny.core.settings import settings
 from funny.server.jobs import for_visitor
@@ -107,7 +107,7 @@ async def _outputs(
             if not answering.done():
                 yield {}
         yield answering.result()
-    except (FunnyError, OSError) as error:
+    except Exception as error:
         raise gr.Error(str(for_visitor(error)), print_exception=False) from None
     finally:
         answering.cancel()

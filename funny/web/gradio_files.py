@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from funny.server.uploads import Uploads
-from funny.web.guard import refusal
+from funny.web.guard import UPLOAD_FORM_LIMITS, refusal
 from funny.web.site import harmless_name
 
 CALL = "/gradio_api/queue/join"  # the only way to a handler that the guard lets through
@@ -63,12 +64,17 @@ class ClientUploads(Route):
         self.uploads = uploads
 
     async def _store(self, request: Request) -> JSONResponse:
-        async with request.form() as form:
+        async with request.form(**UPLOAD_FORM_LIMITS) as form:
             files = [part for part in form.getlist("files") if isinstance(part, UploadFile)]
-            return JSONResponse([await asyncio.to_thread(self._write, file) for file in files])
+            return JSONResponse(await asyncio.to_thread(self._write, files))
 
-    def _write(self, upload: UploadFile) -> str:
-        path = self.uploads.new(harmless_name(upload.filename))
-        with path.open("wb") as file:
-            shutil.copyfileobj(upload.file, file)
-        return str(path)
+    def _write(self, files: list[UploadFile]) -> list[str]:
+        """All of them, or none."""
+        paths = []
+        with ExitStack() as stack:
+            for upload in files:
+                path = stack.enter_context(self.uploads.receiving(harmless_name(upload.filename)))
+                with path.open("wb") as file:
+                    shutil.copyfileobj(upload.file, file)
+                paths.append(str(path))
+        return paths

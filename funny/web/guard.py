@@ -3,17 +3,19 @@
 import ipaddress
 import re
 import time
+from typing import Any
 from urllib.parse import urlsplit
 
 from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from funny.core.errors import Busy
 from funny.core.settings import MEGABYTE, settings
 from funny.server.background import Background
 
 MAX_FORM_BYTES = 4 * MEGABYTE  # beyond the pasted text, for a request that is no upload
+# A form's fields, unlike its files, are held in memory.
+UPLOAD_FORM_LIMITS: Any = {"max_fields": 20, "max_files": 10}
 UPLOADS = re.compile(
     r"/gradio_api/upload|/api/\w+|/ui/(?:uploads|scenes)|/jobs/[^/]+/(?:reaction|export)"
 )
@@ -34,6 +36,14 @@ def refusal(status: int, message: str) -> JSONResponse:
 
 def max_form_bytes() -> float:
     return settings().max_text_mb * MEGABYTE + MAX_FORM_BYTES
+
+
+def max_upload_mb() -> float:
+    return min(settings().max_upload_mb, settings().visitors_disk_mb)
+
+
+def is_upload(scope: Scope) -> bool:
+    return scope["method"] == "POST" and bool(UPLOADS.fullmatch(scope["path"]))
 
 
 def is_loopback(host: str) -> bool:
@@ -76,16 +86,9 @@ class Guard:
         # The HTTP server reads no more than this length, so a header that lies gains nothing.
         if "transfer-encoding" in headers:
             return refusal(411, "Send the upload with a Content-Length header.")
-        limit = settings().max_upload_mb * MEGABYTE
-        if not UPLOADS.fullmatch(path):
-            limit = max_form_bytes()
+        limit = max_upload_mb() * MEGABYTE if is_upload(scope) else max_form_bytes()
         if int(headers.get("content-length", 0)) > limit:
             return refusal(413, f"The upload is larger than the limit of {limit / MEGABYTE:g} MB.")
-        try:
-            if UPLOADS.fullmatch(path) and not path.startswith("/gradio_api/"):
-                self.background.jobs.check_room()
-        except Busy as error:
-            return refusal(503, str(error))
         return None
 
 

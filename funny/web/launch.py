@@ -1,7 +1,10 @@
 """`funny serve`: listen, and say where."""
 
 import os
+import signal
 import socket
+import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +13,7 @@ import uvicorn
 
 from funny.core.errors import FunnyError
 from funny.core.settings import settings
+from funny.files.scratch import OwnedFolder
 from funny.web import application, guard
 
 EVERYWHERE = ("0.0.0.0", "::")
@@ -30,8 +34,10 @@ def serve(
         ) from None
     shared = not guard.is_loopback(listener.getsockname()[0])
     allowed = [*allowed, *settings().allowed_datasets.split(",")]
+    app = application.create_app(public=shared or settings().public, allowed=allowed)
+    _leave_nothing_behind(app.state.folder)
     config = uvicorn.Config(
-        application.create_app(public=shared or settings().public, allowed=allowed),
+        app,
         log_level="warning",
         timeout_graceful_shutdown=2,
         ssl_certfile=certificate,
@@ -43,6 +49,15 @@ def serve(
         raise FunnyError(f"The certificate and its key cannot be loaded: {error}") from None
     announce(host, port, secure=bool(certificate), shared=shared)
     uvicorn.Server(config).run([listener])
+
+
+def _leave_nothing_behind(folder: OwnedFolder) -> None:
+    """Whatever this process or a library writes for the time being is counted and swept too."""
+    tempfile.tempdir = str(folder.path)
+    folder.sweep_after_exit()
+    # A closed terminal stops the server in good order, unless it was started with `nohup`.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def announce(host: str, port: int, *, secure: bool, shared: bool) -> None:

@@ -1,5 +1,6 @@
 """The frame around the tabs: title, theme, styles and scripts."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +27,9 @@ SCRIPTS = {"charts.js": offline.STATIC / "charts.js"} | {
 router = APIRouter()
 
 
-def build() -> gr.Blocks:
+def build(whisper_sizes: Sequence[str]) -> gr.Blocks:
     """Gradio is only the frame. The page sends it no events, since two that overlap can race."""
-    html = render("page/body.html", tabs=TABS, **form.choices())
+    html = render("page/body.html", tabs=TABS, **form.choices(whisper_sizes))
     with gr.Blocks(title="funny", analytics_enabled=False) as page, gr.Column(elem_id="app"):
         gr.HTML(str(html), apply_default_css=False, js_on_load=None)
     return page

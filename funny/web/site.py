@@ -5,7 +5,8 @@ import re
 import shutil
 import threading
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,12 +18,15 @@ from funny.core.errors import BadInput, Cancelled, NotFound
 from funny.library.reader import Library
 from funny.runtime.model_thread import in_turn
 from funny.server.followup import FollowUp
-from funny.server.jobs import Job, Jobs
+from funny.server.job_queue import WAITING_POLL_SECONDS
+from funny.server.jobs import Job, Jobs, for_visitor
 from funny.server.uploads import Uploads
 
 POLL_SECONDS = 0.02
 
 T = TypeVar("T")
+
+_decoding = ThreadPoolExecutor(3, "decoding")
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Services:
     follow_up: FollowUp
     library: Library
     uploads: Uploads
+    whisper_sizes: Sequence[str]
 
 
 async def _site(request: Request) -> Services:
@@ -92,14 +97,15 @@ class Task:
         while not self.job.finished.is_set():
             await self.pause()
         if self.job.error:
-            raise self.job.error
+            raise for_visitor(self.job.error)
         return self.job.result
 
     async def pause(self) -> None:
         if self.request and await self.request.is_disconnected():
             raise Cancelled("Cancelled.")
         self.job.watched_at = time.monotonic()
-        await asyncio.sleep(POLL_SECONDS)
+        is_waiting = self.job.ticket in self.jobs.queue.waiting
+        await asyncio.sleep(WAITING_POLL_SECONDS if is_waiting else POLL_SECONDS)
 
 
 def task(request: Request, title: str = "task") -> AbstractAsyncContextManager[Task]:
@@ -107,9 +113,23 @@ def task(request: Request, title: str = "task") -> AbstractAsyncContextManager[T
     return open_task(request.app.state.site.jobs, title, request)
 
 
+def question(request: Request) -> AbstractAsyncContextManager[Task]:
+    """The same for brief work on the models, of which an analysis feels little."""
+    return open_task(request.app.state.site.jobs, "question", request, is_question=True)
+
+
+async def _download(request: Request) -> AsyncIterator[Task]:
+    async with task(request) as running:
+        yield running
+
+
+# A task whose files stay until the answer has been sent, or has failed to be.
+Download = Annotated[Task, Depends(_download)]
+
+
 async def in_queue(request: Request, work: Callable[[threading.Event], T]) -> T:
     """Wait for a place, and run `work`. Its argument is set when the client leaves."""
-    async with task(request) as running:
+    async with question(request) as running:
         return await running.run(lambda: work(running.job.workspace.cancel))
 
 
@@ -118,9 +138,16 @@ async def on_model(request: Request, work: Callable[[], T]) -> T:
     return await in_queue(request, lambda cancel: in_turn(work, cancel))
 
 
+async def among_decoders(work: Callable[[], T]) -> T:
+    """For a short look at a file: a few at once, on threads that no other request needs."""
+    return await asyncio.wrap_future(_decoding.submit(work))
+
+
 @asynccontextmanager
-async def open_task(jobs: Jobs, title: str, request: Request | None = None) -> AsyncIterator[Task]:
-    job = jobs.create(title)
+async def open_task(
+    jobs: Jobs, title: str, request: Request | None = None, *, is_question: bool = False
+) -> AsyncIterator[Task]:
+    job = jobs.create(title, is_question=is_question)
     try:
         yield Task(request, jobs, job)
     finally:

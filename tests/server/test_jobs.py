@@ -9,7 +9,7 @@ from funny.core.records import Analysis, Clip
 from funny.pipeline import clip_cache
 from funny.pipeline.preloading import LOADERS
 from funny.server.jobs import TEXT_MODEL, Jobs
-from tests.support import wait_for
+from tests.support import wait_for, written
 
 
 @pytest.fixture
@@ -76,6 +76,7 @@ def test_leaving_cancels_after_the_grace_period_and_files_expire(jobs):
     job.watched_at -= 301
     jobs.expire()
     assert job.finished.wait(20) and job.was_abandoned
+    written(job.workspace.folder / "preview.mp4", "what can still be played")
     job.finished_at -= 3601
     jobs.expire()
     assert job.workspace.folder.exists(), "It was used within the hour."
@@ -143,3 +144,18 @@ def test_visitors_share_one_copy_of_an_example_until_the_last_is_gone(jobs, monk
     jobs.remove(second)
     del first, second
     assert not jobs.shared
+
+
+def test_questions_neither_keep_an_analysis_out_nor_make_it_wait_behind_them(jobs, monkeypatch):
+    monkeypatch.setattr("funny.server.job_queue.REST_FACTOR", 10**6)
+    order, held = [], endless(jobs)
+    questions = [jobs.create("question", is_question=True) for _ in range(4)]
+    with pytest.raises(Busy, match="other questions"):
+        jobs.create("one too many", is_question=True)
+    for job in questions:
+        jobs.start(job, lambda: order.append("question"))
+    jobs.start(jobs.create("analysis"), lambda: order.append("analysis"))
+    wait_for(lambda: len(jobs.queue.waiting) == 5)
+    held.workspace.cancel.set()
+    assert all(job.finished.wait(20) for job in questions)
+    assert order == ["question", "analysis", "question", "question", "question"]

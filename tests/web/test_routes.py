@@ -64,13 +64,13 @@ def test_listing_results_puts_off_no_expiry_and_shows_nobody_elses(server):
 
 
 def test_a_tall_reel_keeps_to_its_length(server):
-    job = opened(server)
+    job, before = opened(server), set(server.jobs.folder.glob("*"))
     order = {"jokes": "length", "seconds": 9, "shape": "cropped", "captions": 1}
     answer = server.http.post(f"/jobs/{job.token}/clips", data=order)
     with av.open(io.BytesIO(answer.content)) as reel:
         picture = reel.streams.video[0]
         assert picture.width / picture.height == pytest.approx(9 / 16, abs=0.01)
         assert 3 < reel.duration / av.time_base <= 9.1
-    wait_for(lambda: not list(job.workspace.folder.iterdir()), 20)
+    wait_for(lambda: set(server.jobs.folder.glob("*")) <= before, 20)
     refused = server.http.post(f"/jobs/{job.token}/clips", data=order | {"seconds": ""})
     assert refused.status_code == 422 and "whole seconds" in refused.json()["error"]

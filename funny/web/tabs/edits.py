@@ -85,5 +85,6 @@ def resume_llm(site: Site, job: OwnJob) -> Response:
 
 
 def _record(site: Services, job: Job, change: Change) -> Response:
+    site.jobs.check_memory()  # The history keeps what is changed.
     site.follow_up.change(job, site.follow_up.state(job).history.recorded(change))
     return Response()

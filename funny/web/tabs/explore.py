@@ -1,13 +1,10 @@
 """The Explore tab. Its whole state is in the address, and its parts are loaded one by one."""
 
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import FileResponse, HTMLResponse
-from starlette.background import BackgroundTask
 
 from funny.core.errors import BadInput
 from funny.display import explore as display
@@ -15,7 +12,7 @@ from funny.display.rendering import address, render
 from funny.library import browse, clips, search
 from funny.library.filters import Filter
 from funny.web import page_parameter
-from funny.web.site import Site
+from funny.web.site import Download, Site
 from funny.web.tabs import examples, shown_scores, speakers
 
 parts = APIRouter(prefix="/ui", default_response_class=HTMLResponse)
@@ -75,10 +72,12 @@ def datasets(site: Site) -> str:
 
 
 @parts.get("/lines.{ending}")
-def export(site: Site, ending: Literal["csv", "parquet"], chosen: Chosen) -> FileResponse:
-    folder = TemporaryDirectory(prefix="funny-")
-    browse.export(site.library, chosen, file := Path(folder.name, f"lines.{ending}"))
-    return FileResponse(file, filename=file.name, background=BackgroundTask(folder.cleanup))
+async def export(
+    site: Site, ending: Literal["csv", "parquet"], chosen: Chosen, work: Download
+) -> FileResponse:
+    file = work.job.workspace.folder / f"lines.{ending}"
+    await work.run(lambda: browse.export(site.library, chosen, file))
+    return FileResponse(file, filename=file.name)
 
 
 def _link(chosen: Filter, **changes: Any) -> str:

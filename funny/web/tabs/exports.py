@@ -1,14 +1,12 @@
 """What a visitor takes away from the Analyse tab: files, and clips to post."""
 
-import secrets
 from collections.abc import Callable
 from pathlib import Path, PurePath
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, Request, UploadFile
+from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
-from starlette.background import BackgroundTask
 
 from funny.core import selection, unfinished
 from funny.core.errors import BadInput, NotFound
@@ -17,7 +15,8 @@ from funny.export import formats
 from funny.export.clips import ClipOptions
 from funny.media.framing import Shape
 from funny.server.jobs import Job
-from funny.web.site import OwnJob, Task, task
+from funny.web.guard import UPLOAD_FORM_LIMITS
+from funny.web.site import Download, OwnJob, Task
 
 router = APIRouter(prefix="/jobs/{token}")
 
@@ -69,40 +68,33 @@ def choices(clip: Clip) -> dict[str, Any]:
     }
 
 
-@router.post("/export")
+@router.post("/export", form_limits=UPLOAD_FORM_LIMITS)
 async def export(
-    request: Request, job: OwnJob, name: Annotated[str, Form()], laughter: UploadFile | None = None
+    job: OwnJob, work: Download, name: Annotated[str, Form()], laughter: UploadFile | None = None
 ) -> FileResponse:
     if name not in formats.FORMATS:
         raise NotFound("There is no such format.")
-    async with task(request) as work:
-        own = await work.save(laughter, "laughter") if laughter and laughter.filename else None
-        return await _download(work, job, name, lambda to: formats.write(name, job.clip, to, own))
+    own = await work.save(laughter, "laughter") if laughter and laughter.filename else None
+    return await _download(work, job, name, lambda to: formats.write(name, job.clip, to, own))
 
 
 @router.post("/clips")
-async def cut(request: Request, job: OwnJob, order: Annotated[ClipOrder, Form()]) -> FileResponse:
+async def cut(job: OwnJob, work: Download, order: Annotated[ClipOrder, Form()]) -> FileResponse:
     name, options = order.format, order.options
-    async with task(request) as work:
-        return await _download(
-            work, job, name, lambda to: formats.write(name, job.clip, to, options=options)
-        )
+    return await _download(
+        work, job, name, lambda to: formats.write(name, job.clip, to, options=options)
+    )
 
 
 async def _download(work: Task, job: Job, name: str, write: Callable[[Path], None]) -> FileResponse:
-    """The file is written in the task's folder, which goes if the task fails or is cancelled."""
     if not job.finished.is_set():
         raise BadInput("Wait until the analysis has finished.")
     form = formats.FORMATS[name]
-    draft = work.job.workspace.folder / f"{secrets.token_hex(8)}{form.ending}"
-    await work.run(lambda: write(draft))
-    job.workspace.folder.mkdir(parents=True, exist_ok=True)
-    target = draft.rename(job.workspace.folder / draft.name)
+    target = work.job.workspace.folder / f"export{form.ending}"
+    await work.run(lambda: write(target))
     stem = PurePath(job.title).stem
     if form.needs_recording:
         stem += f" {name}"
     if unfinished.note_of(job.clip.analysis):
         stem += " (unfinished)"
-    return FileResponse(
-        target, filename=stem + form.ending, background=BackgroundTask(target.unlink)
-    )
+    return FileResponse(target, filename=stem + form.ending)

@@ -1,12 +1,12 @@
 """The Analyse tab's form. Each file is uploaded when it is chosen; Analyse then starts the job."""
 
 import asyncio
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, NonNegativeInt
-from starlette.requests import ClientDisconnect
 
 from funny.core import records, sample
 from funny.core.errors import BadInput, Cancelled, FunnyError
@@ -14,9 +14,10 @@ from funny.core.settings import settings
 from funny.display.rendering import render
 from funny.media.recording import list_tracks
 from funny.pipeline import drafts, saved
-from funny.speech.choices import LANGUAGES, WHISPER_SIZES
+from funny.server import whisper_sizes
+from funny.speech.choices import LANGUAGES
 from funny.text import inputs
-from funny.web.site import Site, harmless_name
+from funny.web.site import Site, among_decoders, harmless_name
 
 router = APIRouter()
 
@@ -38,7 +39,7 @@ class Order(BaseModel):
     whisper: str | None = None
 
 
-def choices() -> dict[str, Any]:
+def choices(sizes: Sequence[str]) -> dict[str, Any]:
     """What the forms offer."""
     return {
         "limits": settings(),
@@ -46,7 +47,7 @@ def choices() -> dict[str, Any]:
         "subtitle_endings": inputs.SUBTITLE_ENDINGS,
         "script_endings": inputs.SCRIPT_ENDINGS,
         "languages": LANGUAGES.items(),
-        "whisper_sizes": [(size, f"Whisper {size}") for size in WHISPER_SIZES],
+        "whisper_sizes": [(size, f"Whisper {size}") for size in sizes],
         "max_drafts": drafts.MAX_DRAFTS,
     }
 
@@ -54,15 +55,11 @@ def choices() -> dict[str, Any]:
 @router.post("/ui/uploads")
 async def upload(site: Site, request: Request, name: str, tracks: bool = False) -> dict[str, str]:
     """The body is the file. With `tracks`, the answer holds the choice among its tracks."""
-    path = site.uploads.new(harmless_name(name))
-    try:
+    with site.uploads.receiving(harmless_name(name)) as path:
         await _receive(request, path)
-        found = await asyncio.to_thread(_tracks, path) if tracks else {}
+        found = await among_decoders(lambda: _tracks(path)) if tracks else {}
         if await request.is_disconnected():
             raise Cancelled("Cancelled.")
-    except BaseException:
-        site.uploads.delete(path.parent.name)
-        raise
     return {"key": path.parent.name, "tracks": render("analyse/start/tracks.html", tracks=found)}
 
 
@@ -76,6 +73,7 @@ def discard(site: Site, key: str) -> Response:
 def start(site: Site, order: Order) -> dict[str, str]:
     if not order.file and not (order.text or "").strip():
         raise BadInput("Choose a file, or paste a script.")
+    whisper_sizes.check(order.whisper, site.whisper_sizes)
     keys = {"file": order.file, "subtitles": order.subtitles, "script": order.script}
     job = site.jobs.create(order.title, preview=True)
     try:
@@ -98,12 +96,9 @@ def start(site: Site, order: Order) -> dict[str, str]:
 
 
 async def _receive(request: Request, path: Path) -> None:
-    try:
-        with path.open("wb") as file:
-            async for piece in request.stream():
-                await asyncio.to_thread(file.write, piece)
-    except ClientDisconnect:
-        raise Cancelled("Cancelled.") from None
+    with path.open("wb") as file:
+        async for piece in request.stream():
+            await asyncio.to_thread(file.write, piece)
 
 
 def _tracks(file: Path) -> dict[str, list[str]]:

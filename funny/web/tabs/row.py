@@ -19,7 +19,7 @@ from funny.llm.prompts import Prompt
 from funny.media import preview as previews
 from funny.media.decoded_files import PREVIEW, STILLS
 from funny.pipeline import clip_cache
-from funny.web.site import Site, in_queue
+from funny.web.site import Site, among_decoders, in_queue
 
 PRIVATE = {"Cache-Control": "private, max-age=600"}
 POSTER_SIDE = 480
@@ -69,15 +69,19 @@ async def llm_verdict(request: Request, site: Site, line_id: Whole) -> str:
 
 
 @router.get("/episodes/{episode_id}/preview.mp4")
-def preview(site: Site, episode_id: Whole, line: Whole = 0) -> FileResponse:
+async def preview(site: Site, episode_id: Whole, line: Whole = 0) -> FileResponse:
     """`line` is a place in the episode. It matters where each line has a clip of its own."""
-    return FileResponse(_preview(site, episode_id, line), headers=PRIVATE)
+    return FileResponse(await _preview(site, episode_id, line), headers=PRIVATE)
 
 
 @router.get("/episodes/{episode_id}/poster")
-def poster(site: Site, episode_id: Whole, line: Whole | None = None) -> Response:
+async def poster(site: Site, episode_id: Whole, line: Whole | None = None) -> Response:
     """A frame of the line. A recording without a picture gets a drawing of its lines and laughs."""
-    file = _preview(site, episode_id, line or 0)
+    file = await _preview(site, episode_id, line or 0)
+    return await among_decoders(lambda: _poster(site, file, episode_id, line))
+
+
+def _poster(site: Site, file: Path, episode_id: int, line: int | None) -> Response:
     opened = browse.episode_of(site.library, episode_id * LINES_PER_EPISODE + (line or 0))
     if file.with_name(STILLS).exists():
         still = previews.still(file, posters.second_of(opened.line))
@@ -86,6 +90,8 @@ def poster(site: Site, episode_id: Whole, line: Whole | None = None) -> Response
     return Response(render("explore/poster.svg", bars=bars), 200, PRIVATE, "image/svg+xml")
 
 
-def _preview(site: Site, episode_id: int, place: int) -> Path:
-    file = clips.file_of(site.library, episode_id, place)
-    return file if file.name == PREVIEW else clip_cache.preview_of(file)
+async def _preview(site: Site, episode_id: int, place: int) -> Path:
+    file = await asyncio.to_thread(clips.file_of, site.library, episode_id, place)
+    if file.name == PREVIEW:
+        return file
+    return await among_decoders(lambda: clip_cache.preview_of(file))

@@ -13,7 +13,8 @@ from funny.display.rendering import image_source, render
 from funny.media import preview as previews
 from funny.scenes import judging, load_scene_model
 from funny.scenes.layouts import Scene, Thing, parse_layout
-from funny.web.site import Site, in_queue, task
+from funny.web.guard import UPLOAD_FORM_LIMITS
+from funny.web.site import Site, in_queue, question
 
 if TYPE_CHECKING:
     from funny.scenes.model import Judged
@@ -45,7 +46,7 @@ def tab(site: Site, job: str = "", second: int = 0) -> str:
 @router.get("/example")
 async def example(request: Request) -> str:
     caption = "An example layout: a kitchen with a guest."
-    return await in_queue(request, lambda _: _result(EXAMPLE, None, caption))
+    return await in_queue(request, lambda cancel: _result(EXAMPLE, None, cancel, caption))
 
 
 @router.get("/frame")
@@ -53,18 +54,18 @@ async def frame(site: Site, request: Request, job: str, second: int) -> str:
     if not (own := site.jobs.get(job)):
         raise NotFound("That analysis has expired.")
 
-    def work(_: threading.Event) -> str:
+    def work(cancel: threading.Event) -> str:
         picture = previews.still(own.clip.preview, second)
-        return _result(judging.detect(picture), picture)
+        return _result(judging.detect(picture, cancel), picture, cancel)
 
     return await in_queue(request, work)
 
 
-@router.post("")
+@router.post("", form_limits=UPLOAD_FORM_LIMITS)
 async def upload(request: Request, file: UploadFile) -> str:
-    async with task(request) as running:
-        path = await running.save(file, "file")
-        return await running.run(lambda: _result(*judging.read_scene(path)))
+    async with question(request) as running:
+        path, cancel = await running.save(file, "file"), running.job.workspace.cancel
+        return await running.run(lambda: _result(*judging.read_scene(path, cancel), cancel))
 
 
 @router.post("/swap")
@@ -73,21 +74,23 @@ async def swap(
 ) -> str:
     original = parse_layout(layout, "The layout")
     things = [t.model_copy(update={"name": n[:80]}) for t, n in zip(original, name, strict=False)]
-    return await in_queue(request, lambda _: _judged(things, original))
+    return await in_queue(request, lambda cancel: _judged(things, original, cancel))
 
 
-def _result(scene: Scene, picture: Image.Image | None, caption: str = "") -> str:
+def _result(
+    scene: Scene, picture: Image.Image | None, cancel: threading.Event, caption: str = ""
+) -> str:
     source = image_source(previews.jpeg(picture, SHOWN_SIDE)) if picture else None
     return render(
-        "scenes/result.html", picture=source, caption=caption, objects=_judged(scene, scene)
+        "scenes/result.html", picture=source, caption=caption, objects=_judged(scene, scene, cancel)
     )
 
 
-def _judged(scene: Scene, original: Scene) -> str:
+def _judged(scene: Scene, original: Scene, cancel: threading.Event) -> str:
     return render(
         "scenes/objects.html",
-        verdict=judging.judge(scene),
-        before=None if scene == original else judging.judge(original),
+        verdict=judging.judge(scene, cancel),
+        before=None if scene == original else judging.judge(original, cancel),
         layout={"objects": [thing.model_dump() for thing in original]},
         vocabulary=load_scene_model().vocabulary.names,
         is_odd=_is_odd,

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Request
 from funny.display.rendering import render
 from funny.library import browse, scoring
 from funny.library.filters import Whole
-from funny.web.site import Site, task
+from funny.web.site import Site, question
 
 MAX_LINES = 40
 PARTS = ("bar", "card")  # templates in explore/scores/
@@ -21,7 +21,7 @@ router = APIRouter(prefix="/ui")
 @router.post("/scores")
 async def score(request: Request, site: Site, line_ids: LineIds) -> dict[str, dict[str, str]]:
     """By each line's id, the HTML of every part that shows its score."""
-    async with task(request) as work:
+    async with question(request) as work:
 
         def run() -> None:
             for _ in scoring.score_shown(site.library, line_ids, work.job.workspace.cancel):

@@ -7,9 +7,10 @@ from fastapi.responses import HTMLResponse
 
 from funny.display.rendering import render
 from funny.library import clips
+from funny.web.guard import UPLOAD_FORM_LIMITS
 from funny.web.site import OwnJob, Site, task
 
-router = APIRouter(default_response_class=HTMLResponse)
+router = APIRouter(default_response_class=HTMLResponse, form_limits=UPLOAD_FORM_LIMITS)
 
 
 @router.get("/ui/viewer")

@@ -1,5 +1,7 @@
 """The Analyse tab's "Why this score?": try other inputs, and look inside."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request
@@ -14,13 +16,16 @@ from funny.web.site import MomentIndex, OwnJob, on_model
 
 SHOWN_SECONDS = 8
 
+# The first check waits for the models' thread, and must not use up those that answer the polls.
+_checking = ThreadPoolExecutor(1, "checking")
+
 router = APIRouter(prefix="/jobs/{token}/moments/{index}", default_response_class=HTMLResponse)
 
 
 @router.get("/why")
-def panel(job: OwnJob, index: MomentIndex) -> str:
+async def panel(job: OwnJob, index: MomentIndex) -> str:
     clip = job.clip
-    if not _can_rescore(clip):
+    if not clip.tokens or not await asyncio.wrap_future(_checking.submit(_can_rescore, clip)):
         return render("analyse/why/unavailable.html", is_saved=not clip.tokens)
     # Words can be tried even where there were none.
     parts = zip(MODALITIES, clip.tokens[index], strict=True)
@@ -73,8 +78,6 @@ async def inside(request: Request, job: OwnJob, index: MomentIndex) -> str:
 
 
 def _can_rescore(clip: Clip) -> bool:
-    if not clip.tokens:  # A saved analysis need not wait for the import.
-        return False
     import_in_turn("funny.scoring.explain")
     from funny.scoring import explain
 
