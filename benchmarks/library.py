@@ -50,6 +50,12 @@ def queries(library: Library) -> dict[str, Callable[[], object]]:
     work["a round of the game"] = partial(browse.quiz_line, library, 1)
     for dataset in ("sitcom-corpus", "white-house"):
         work[f"ranking {dataset}"] = partial(characters.rank, library, Filter(dataset=dataset))
+    speeches = Filter(dataset="white-house")
+    cast = characters.rank(library, speeches).characters
+    work["speakers by season"] = partial(characters.trends, library, speeches, cast)
+    work["who sets up whom"] = partial(characters.set_ups, library, speeches, cast)
+    work["a speaker's best lines"] = partial(characters.best_lines, library, speeches, cast[0])
+    work["the list of datasets"] = library.datasets
     return work
 
 

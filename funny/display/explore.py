@@ -64,7 +64,7 @@ def episode_timeline(lines: Sequence[Row], laughs: Sequence[Row], place: int) ->
         [timeline.bars("Laugh", "heard", heard), timeline.bars("Predicted", "predicted", scores)],
         150,
         barmode="overlay",
-        xaxis=timeline.time_axis(end) if timed else {"showgrid": False},
+        xaxis=timeline.time_axis(end) if timed else {"range": [0, end], "showgrid": False},
         yaxis={"tickvals": [0, 0.5, 1], "tickformat": ".0%"},
         shapes=[here | {"line": {"color": "#d1495b"}}],
     )

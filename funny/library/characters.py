@@ -111,7 +111,7 @@ def trends(library: Library, scope: Filter, cast: Sequence[Character]) -> list[R
     return library.rows(
         f"""SELECT {_show(scope)} AS series, speaker, season, avg(laughed::INT) AS rate,
             avg(laugh_seconds) AS seconds
-        FROM lines WHERE {where} AND season IS NOT NULL AND speaker IN (SELECT unnest(?))
+        FROM {WITHOUT_SCORES} WHERE {where} AND season IS NOT NULL AND speaker IN (SELECT unnest(?))
         GROUP BY ALL HAVING count(*) >= {MIN_SEASON_LINES} ORDER BY season""",
         [*values, [character.name for character in cast]],
     )
@@ -122,7 +122,8 @@ def set_ups(library: Library, scope: Filter, cast: Sequence[Character]) -> list[
     where, values = _labelled(scope)
     names = [character.name for character in cast]
     return library.rows(
-        f"""SELECT set_up_by, speaker, count(*) AS lines, count_if(laughed) AS laughs FROM lines
+        f"""SELECT set_up_by, speaker, count(*) AS lines, count_if(laughed) AS laughs
+        FROM {WITHOUT_SCORES}
         WHERE {where} AND speaker IN (SELECT unnest(?)) AND set_up_by IN (SELECT unnest(?))
             AND speaker <> set_up_by
         GROUP BY ALL ORDER BY laughs DESC, set_up_by, speaker""",

@@ -14,7 +14,7 @@ from funny.core.settings import settings
 from funny.library import importers, snapshots, views
 from funny.library.snapshots import Connection, literal
 from funny.library.unsaved_scores import unsaved_scores
-from funny.library.views import WITHOUT_SCORES, Definitions
+from funny.library.views import ALL_AT_ONCE, WITHOUT_SCORES, Definitions
 from funny.library.word_index import Phrase, WordIndex
 from funny.runtime.downloads import CONFIG, fetch
 
@@ -63,12 +63,12 @@ class Library:
 
     def datasets(self) -> list[Row]:
         return self.rows(
-            """SELECT datasets.*, coalesce(episodes, 0) AS episodes, coalesce(lines, 0) AS lines,
+            f"""SELECT datasets.*, coalesce(episodes, 0) AS episodes, coalesce(lines, 0) AS lines,
                 coalesce(scored, 0) AS scored
             FROM datasets LEFT JOIN (
                 SELECT dataset AS name, count(DISTINCT episode_id) AS episodes, count(*) AS lines,
                     count(score) AS scored
-                FROM lines GROUP BY ALL
+                FROM {ALL_AT_ONCE} GROUP BY ALL
             ) USING (name) ORDER BY name"""
         )
 
