@@ -11,6 +11,7 @@ from torch.nn import functional
 from transformers import AutoModel
 
 from funny.runtime import hub
+from funny.runtime.hardware import in_batches
 from funny.runtime.pixels import normalised_pixels
 
 KIND = "funny-smile"
@@ -54,6 +55,9 @@ class SmileDetector:
 
     @torch.no_grad()
     def __call__(self, faces: Sequence[np.ndarray]) -> list[float]:
+        return list(in_batches(faces, self._chances))
+
+    def _chances(self, faces: Sequence[np.ndarray]) -> list[float]:
         """Each face is judged together with its mirror image."""
         both = self.features(faces) + self.features([face[:, ::-1] for face in faces])
         return self.head(both / 2)[:, 0].sigmoid().tolist()

@@ -1,7 +1,7 @@
 """Run the detector over a recording, and turn its curves into laughs and spans of speech."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from funny.media.decoded_files import SAMPLE_RATE
 from funny.media.levels import level_db
 from funny.media.recording import Recording
 from funny.runtime import hub
+from funny.runtime.hardware import in_batches
 from funny.runtime.whisper_encoder import SoundEncoder
 
 FORMAT_VERSION = 2  # 1 had no applause and no peak threshold, which the config's defaults give
@@ -89,8 +90,13 @@ class Detector:
 
     @torch.no_grad()
     def _curves(self, read: Read, start: float, end: float) -> np.ndarray:
+        def hear(batch: Sequence[np.ndarray]) -> np.ndarray:
+            return (
+                self.head(features(self.encoder, np.stack(batch)).float()).sigmoid().cpu().numpy()
+            )
+
         pieces = cut_pieces(read, start, end)
-        curves = self.head(features(self.encoder, pieces).float()).sigmoid().cpu().numpy()
+        curves = np.stack(list(in_batches(list(pieces), hear)))
         curves[np.stack([level_db(piece, RATE) for piece in pieces]) < SILENCE_DB] = 0
         inner = curves[:, MARGIN_SECONDS * RATE : -MARGIN_SECONDS * RATE]
         return inner.reshape(-1, self.config.outputs)[: math.floor((end - start) * RATE)]

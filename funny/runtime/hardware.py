@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TypeVar
 
+import joblib
 import torch
+from threadpoolctl import threadpool_limits
 
 from funny.core.errors import FunnyError
 from funny.core.settings import settings
+from funny.runtime import gpu_memory
 
 BATCH = {"cpu": 16, "cuda": 64}
 
@@ -21,6 +24,8 @@ U = TypeVar("U")
 
 @cache
 def device() -> torch.device:
+    """Every model asks for this before it runs, so the threads are settled here too."""
+    keep_to_cpu_quota()
     wanted = settings().device
     if wanted == "cpu":
         return torch.device("cpu")
@@ -37,6 +42,13 @@ def device() -> torch.device:
     return torch.device("cuda")
 
 
+def keep_to_cpu_quota() -> None:
+    """In a container the libraries count the host's cores, and so many threads use up the quota."""
+    if (cores := joblib.cpu_count()) < torch.get_num_threads():
+        torch.set_num_threads(cores)
+        threadpool_limits(cores)
+
+
 def _gpu_is_too_old() -> bool:
     """PyTorch lists such a GPU as available, and then fails at its first operation."""
     built_for = re.findall(r"sm_(\d+)", " ".join(torch.cuda.get_arch_list()))
@@ -51,7 +63,8 @@ def encoder_dtype() -> torch.dtype:
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if native else torch.float16
     # PyTorch 2.8 has no public test: `get_cpu_capability` says AVX512 with or without bfloat16.
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    is_allowed = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return torch.bfloat16 if is_allowed and torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def has_cpu_bfloat16() -> bool:
@@ -64,11 +77,9 @@ def in_batches(items: Sequence[T], work: Callable[[Sequence[T]], Iterable[U]]) -
     while batch := items[done : done + size]:
         try:
             outputs = list(work(batch))
-        except torch.OutOfMemoryError:
-            if len(batch) == 1:
-                raise FunnyError(
-                    "The GPU is out of memory; free it, or set FUNNY_DEVICE=cpu."
-                ) from None
+        except RuntimeError as error:
+            if len(batch) == 1 or not gpu_memory.ran_out(error):
+                raise
             size = len(batch) // 2
         else:
             done += len(batch)

@@ -33,6 +33,10 @@ def kernel() -> str:
     return "onednn"
 
 
+def is_fast() -> bool:
+    return kernel() != "float"
+
+
 class Int8Linear(nn.Module):
     """Takes and gives float32. `weight` and `scale` are what `quantised` gives for the weights."""
 

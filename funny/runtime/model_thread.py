@@ -8,6 +8,7 @@ from functools import cache
 from typing import TypeVar
 
 from funny.core.errors import Cancelled
+from funny.runtime import gpu_memory
 
 T = TypeVar("T")
 
@@ -24,7 +25,13 @@ def in_turn(work: Callable[[], T], cancel: threading.Event = _NEVER) -> T:
     if cancel.is_set():
         future.cancel()
         raise Cancelled("Cancelled.")
-    return future.result()
+    with gpu_memory.explained():
+        return future.result()
+
+
+def import_ahead(module: str) -> None:
+    """Begin a slow import, while the caller waits for something else."""
+    _thread.submit(importlib.import_module, module)
 
 
 @cache

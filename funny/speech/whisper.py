@@ -19,8 +19,9 @@ from funny.core.records import Word
 from funny.core.settings import settings
 from funny.files.atomic import made_once
 from funny.media.decoded_files import SAMPLE_RATE
+from funny.runtime import int8
 from funny.runtime.downloads import fetch
-from funny.runtime.hardware import device, has_cpu_bfloat16
+from funny.runtime.hardware import device, in_batches
 from funny.runtime.whisper_encoder import SoundEncoder
 
 TOKENS_PER_SECOND = 8  # above any real speech, so that a loop ends early
@@ -43,8 +44,8 @@ class Whisper:
             compute_type="auto" if device().type == "cuda" else "int8",
             cpu_threads=torch.get_num_threads(),
         )
-        # With bfloat16 instructions PyTorch encodes twice as fast as CTranslate2 does in int8.
-        self.encoder = SoundEncoder(name) if has_cpu_bfloat16() else None
+        # On an x86 processor, PyTorch encodes up to twice as fast as CTranslate2.
+        self.encoder = SoundEncoder(name) if device().type == "cpu" and int8.is_fast() else None
 
     def words(
         self, sounds: Sequence[np.ndarray], language: str | None, *, strict: bool = False
@@ -52,8 +53,19 @@ class Whisper:
         """The timed words in each sound of at most 30 s, with their leading spaces; the language.
 
         A sound gives no words if Whisper is unsure of them, or never comes to an end.
-        The library's `transcribe` would run the encoder a second time to find the language.
         """
+
+        def hear(batch: Sequence[np.ndarray]) -> list[list[Word]]:
+            nonlocal language
+            found, language = self._words(batch, language, strict)
+            return found
+
+        return list(in_batches(sounds, hear)), language or "en"
+
+    def _words(
+        self, sounds: Sequence[np.ndarray], language: str | None, strict: bool
+    ) -> tuple[list[list[Word]], str]:
+        """The library's `transcribe` would run the encoder a second time to find the language."""
         model, lengths = self.model, [len(sound) / SAMPLE_RATE for sound in sounds]
         features = [model.feature_extractor(sound)[..., :-1] for sound in sounds]
         encoded = self._encode(np.stack([pad_or_trim(one) for one in features]))
@@ -96,7 +108,7 @@ class Whisper:
         if not self.encoder:
             return self.model.encode(features)
         states = self.encoder.layer_states(torch.from_numpy(features))[-1]
-        return get_ctranslate2_storage(self.encoder.encoder.layer_norm(states).float().numpy())
+        return get_ctranslate2_storage(self.encoder.final_norm(states).float().numpy())
 
     def _language(self, encoded: Any) -> str:
         if not self.model.model.is_multilingual:

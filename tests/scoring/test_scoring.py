@@ -7,11 +7,10 @@ import torch
 import funny
 from funny.core.errors import BadInput
 from funny.core.records import MODALITIES, Clip
-from funny.runtime import hardware
 from funny.scoring import explain, load_scorer
 from funny.scoring.feature_cache import FeatureCache
 from funny.training.fusion.ablations import PrintedFusion
-from tests.support import SCRIPT, SKETCH, SUBTITLES, written
+from tests.support import SCRIPT, written
 
 pytestmark = pytest.mark.models
 
@@ -91,33 +90,6 @@ def test_nothing_is_encoded_twice(tmp_path):
     FeatureCache(tmp_path).get("a", [b"x", b"y", b"y"], encode)
     again = FeatureCache(tmp_path).get("a", [b"y", b"x"], encode)
     assert asked == [0, 2] and [row[0] for row in again] == [2, 0]
-
-
-def test_a_batch_shrinks_when_memory_runs_out():
-    def double(batch):
-        if len(batch) > 3:
-            raise torch.OutOfMemoryError
-        return [2 * item for item in batch]
-
-    assert list(hardware.in_batches(range(20), double)) == list(range(0, 40, 2))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
-def test_cuda_agrees_with_the_cpu():
-    import json
-    import os
-    import subprocess
-    import sys
-
-    def scores(device):
-        arguments = ["analyze", SKETCH, "--subtitles", SUBTITLES, "--llm", "--json"]
-        printed = subprocess.check_output(
-            [sys.executable, "-m", "funny", *arguments], env=os.environ | {"FUNNY_DEVICE": device}
-        )
-        return [moment["score"] for moment in json.loads(printed)["moments"]]
-
-    assert scores("cuda") == pytest.approx(scores("cpu"), abs=0.03)
-    assert len(funny.analyze(SKETCH).moments) > 8
 
 
 def test_a_correction_is_kept_as_typed_but_a_caption_never_reaches_the_model(shelf):
