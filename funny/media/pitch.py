@@ -1,7 +1,6 @@
 """The pitch of a voice, from the peak of each frame's autocorrelation."""
 
 import numpy as np
-from scipy import signal
 
 from funny.media.decoded_files import SAMPLE_RATE
 
@@ -14,7 +13,7 @@ MIN_PERIODICITY = 0.5  # tells a voice from noise
 def power_spectrum(samples: np.ndarray) -> np.ndarray:
     """(frequencies, frames), with frame n centred on sample n * HOP."""
     frames = np.lib.stride_tricks.sliding_window_view(np.pad(samples, FFT // 2), FFT)[::HOP]
-    return np.abs(np.fft.rfft(frames * signal.get_window("hann", FFT))).T ** 2
+    return np.abs(np.fft.rfft(frames * np.hanning(FFT + 1)[:-1])).T ** 2
 
 
 def pitch_hz(power: np.ndarray) -> np.ndarray:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from funny.runtime.hardware import in_batches
 from funny.scoring import windows
 
 Encode = Callable[[Sequence[int]], Iterable[np.ndarray]]  # for the inputs at these places
@@ -21,6 +20,8 @@ class FeatureCache:
             folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, encoder: str, contents: Sequence[bytes], encode: Encode) -> list[np.ndarray]:
+        from funny.runtime.hardware import in_batches  # PyTorch loads while the file is decoded.
+
         prefix = f"{encoder}\0{windows.VERSION}\0".encode()
         keys = [hashlib.sha256(prefix + content).hexdigest() for content in contents]
         places = {key: place for place, key in enumerate(keys)}

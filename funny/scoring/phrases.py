@@ -6,9 +6,9 @@ It gives two hints for a line: one for the chance of a laugh and one for its len
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+import mmh3
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
 from torch import Tensor
 
 BUCKETS = 2**18
@@ -18,8 +18,12 @@ Lines = Sequence[Sequence[int]]  # as token ids, each closed by a separator
 
 
 def features(passages: Iterable[Lines]) -> sparse.csr_matrix:
-    """Of each passage's last line."""
-    return FeatureHasher(BUCKETS, alternate_sign=False).transform(map(_named, passages))
+    """Of each passage's last line. scikit-learn's hasher gives the same, but is slow to import."""
+    named = [_named(passage) for passage in passages]
+    rows = np.repeat(np.arange(len(named)), [len(one) for one in named])
+    buckets = [abs(mmh3.hash(name)) % BUCKETS for one in named for name in one]
+    values = [value for one in named for value in one.values()]
+    return sparse.csr_matrix((values, (rows, buckets)), shape=(len(named), BUCKETS))
 
 
 def hints(inputs: sparse.csr_matrix, weights: Tensor) -> np.ndarray:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import ndimage, signal
+from scipy import fft, ndimage
 
 from funny.core import intervals
 from funny.core.records import CURVE_RATE, Line, Word
@@ -105,7 +105,9 @@ def _scores(cues: Sequence[Line], speech: np.ndarray, fit: Fit, steps: int) -> n
     starts[[at for start, _ in spans if 0 <= (at := round(start * RATE)) < length]] = 1
 
     def slide(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-        return signal.correlate(ours, theirs, "valid", "fft")[::-1]
+        size = fft.next_fast_len(length, real=True)
+        products = fft.rfft(ours, size) * fft.rfft(theirs, size).conj()
+        return fft.irfft(products, size)[2 * steps :: -1]
 
     # Pearson's correlation, with the spread of all the cues so that none gains by falling off.
     centred, share = speech - speech.mean(), min(shown.sum() / len(speech), 0.9)
