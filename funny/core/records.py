@@ -152,6 +152,15 @@ class Analysis:
 
 
 @dataclass(frozen=True)
+class Original:
+    """A user's video that is slow to convert, so that its preview shows one frame a second."""
+
+    file: Path
+    audio_track: int | None
+    suits_browsers: bool  # One that knows its codec may play the user's own copy.
+
+
+@dataclass(frozen=True)
 class Clip:
     """An analysis, with what it takes to play it and to score its moments again."""
 
@@ -159,6 +168,7 @@ class Clip:
     tokens: tuple[MomentTokens, ...] = ()  # one for each moment, or none at all
     preview: Path | None = None
     unscored: tuple[Line, ...] = ()  # lines that are found, but wait for the model
+    original: Original | None = None  # only if the preview has stills in place of its video
 
 
 @dataclass(frozen=True)

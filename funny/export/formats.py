@@ -1,5 +1,6 @@
 """Every export by name, for the page and the command line."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from funny.core.errors import BadInput
 from funny.core.records import Analysis, Clip
 from funny.export import clips, laugh_track, spreadsheet, subtitles
 from funny.export.clips import ClipOptions
+from funny.media import conversion
 from funny.pipeline import saved
 
 
@@ -59,6 +61,7 @@ def write(
     options: ClipOptions | None = None,
     *,
     stopped: str | None = None,
+    cancel: threading.Event | None = None,
 ) -> None:
     """`laughter` is a recording of a laugh, for the laugh track.
 
@@ -76,14 +79,18 @@ def write(
         _write_text(target, report.to_html(replace(clip, analysis=analysis)))
     elif not form.needs_recording:
         _write_text(target, _TEXTS[name](analysis))
-    elif not clip.preview:
-        raise BadInput("That needs the recording, and this analysis has none.")
-    elif form.cuts:
-        separate, picture = name in ("clips", "sound-clips"), name in ("reel", "clips")
-        options = options or ClipOptions()
-        clips.write(analysis, clip.preview, target, options, separate=separate, picture=picture)
     else:
-        laugh_track.write(analysis, clip.preview, target, laughter)
+        cancel, picture = cancel or threading.Event(), not name.startswith("sound-")
+        source = conversion.video(clip, cancel) if picture else clip.preview
+        if not source:
+            raise BadInput("That needs the recording, and this analysis has none.")
+        if form.cuts:
+            separate, options = form.ending == ".zip", options or ClipOptions()
+            clips.write(
+                analysis, source, target, options, cancel, separate=separate, picture=picture
+            )
+        else:
+            laugh_track.write(analysis, source, target, laughter)
 
 
 def _write_text(target: Path, text: str) -> None:

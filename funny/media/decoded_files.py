@@ -1,5 +1,7 @@
 """The files that decoding leaves in a job's folder, shared by the decoder and its reader."""
 
+import math
+
 import numpy as np
 
 SAMPLE_RATE = 16_000
@@ -9,9 +11,17 @@ FRAME_SIDE = 140  # pixels: ten of the vision encoder's patches
 
 AUDIO = "audio.pcm"  # mono, 16 bits
 SIDE = "side.pcm"  # half of left minus right, in which a centred voice cancels
-FRAMES = "frames.raw"  # one FRAME record per whole second
+FRAMES = "frames.raw"  # FRAME records
+SECONDS = "seconds.raw"  # one SECOND record per whole second
+RAW = (AUDIO, SIDE, FRAMES, SECONDS)  # large, and of no use once the models have read them
 PREVIEW = "preview.mp4"
 STILLS = "stills.mp4"  # beside the preview, one frame a second
 
-# "shown" is false for the seconds before the picture starts.
-FRAME = np.dtype([("shown", "?"), ("rgb", "u1", (FRAME_SIDE, FRAME_SIDE, 3))])
+FRAME = np.dtype([("rgb", "u1", (FRAME_SIDE, FRAME_SIDE, 3))])
+# The place of the second's frame in FRAMES, and the time at which that was taken.
+SECOND = np.dtype([("place", "i4"), ("time", "f8")])
+NO_FRAME = -1  # the place for a second before the picture starts
+
+
+def whole_seconds(end: float) -> range:
+    return range(math.ceil(end - 0.001))

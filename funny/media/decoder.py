@@ -1,6 +1,7 @@
 """The decoder's process: it does one task, and tells its parent how far it has come."""
 
 import errno
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ from funny.media.cutting import can_cut, cut
 from funny.media.sound_pass import extract_sound, list_tracks
 from funny.media.video_pass import extract_picture
 
+NICENESS = 10  # The picture gives way to the models, whose threads stall if one of them waits.
 TASKS: dict[str, Callable[..., Any]] = {
     "tracks": lambda _, path: list_tracks(path),
     "sound": extract_sound,
@@ -30,6 +32,8 @@ def run(task: str, **options: Any) -> Any:
             reached = int(seconds)
             child.tell(seconds=reached)
 
+    if task == "picture" and hasattr(os, "nice"):
+        os.nice(NICENESS)
     try:
         return TASKS[task](on_progress, **options)
     except (av.FFmpegError, OSError) as error:

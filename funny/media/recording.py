@@ -11,11 +11,22 @@ from typing import Self
 
 import numpy as np
 
-from funny.core.records import Request
+from funny.core.records import Original, Request
 from funny.core.settings import settings
 from funny.files.checks import check_file
 from funny.media.child import Child
-from funny.media.decoded_files import AUDIO, FRAME, FRAMES, PREVIEW, SAMPLE_RATE, SIDE
+from funny.media.decoded_files import (
+    AUDIO,
+    FRAME,
+    FRAMES,
+    NO_FRAME,
+    PREVIEW,
+    RAW,
+    SAMPLE_RATE,
+    SECOND,
+    SECONDS,
+    SIDE,
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,8 @@ class Workspace:
     preview: bool = False
     max_minutes: float = field(default_factory=lambda: settings().max_minutes)
     cancel: threading.Event = field(default_factory=threading.Event)
-    may_copy: bool = False  # the video into the preview: much faster, but larger and not our own
+    # The preview takes the file's own video if browsers play that, and else one frame a second.
+    may_copy: bool = False
 
     @property
     def features(self) -> Path:
@@ -44,11 +56,15 @@ def list_tracks(path: Path) -> dict[str, list[str]]:
     return Child("tracks", threading.Event(), path=str(path.resolve())).wait()
 
 
-def make_preview(file: Path, workspace: Workspace, max_minutes: float = math.inf) -> "Recording":
+def make_preview(
+    file: Path, workspace: Workspace, max_minutes: float = math.inf, audio_track: int | None = None
+) -> "Recording":
     """Decode `file` into a preview, which may then be read outside the decoder's process."""
     limit = min(max_minutes, workspace.max_minutes)
     workspace = replace(workspace, preview=True, may_copy=False, max_minutes=limit)
-    with Recording(Request(file, subtitle_track=0), workspace) as recording:
+    with Recording(
+        Request(file, audio_track=audio_track, subtitle_track=0), workspace
+    ) as recording:
         recording.wait_for_picture()
     return recording
 
@@ -58,7 +74,7 @@ class Recording:
 
     def __init__(self, request: Request, workspace: Workspace) -> None:
         check_file(request.file)
-        self.workspace = workspace
+        self.request, self.workspace = request, workspace
         self.picture: Child | None = None
         self.common = {
             "path": str(request.file.resolve()),
@@ -81,6 +97,8 @@ class Recording:
         self.is_stereo: bool = found["stereo"]
         self.picture_end: float = found["picture_end"]
         self.has_video = self.picture_end > 0
+        self.key_frames: list[float] | None = found["key_frames"]  # one for each second
+        self.suits_browsers: bool = found["suits_browsers"]
         self.cues: list[tuple[float, float, str, str]] = found["cues"]  # start, end, name, text
         self.subtitle_label: str | None = found["subtitle_label"]
 
@@ -92,6 +110,7 @@ class Recording:
                 **self.common,
                 audio_index=self.audio_index,
                 picture_end=self.picture_end,
+                key_frames=self.key_frames,
                 with_preview=self.workspace.preview,
                 may_copy=self.workspace.preview and self.workspace.may_copy,
             )
@@ -100,6 +119,11 @@ class Recording:
     def __exit__(self, *_: object) -> None:
         if self.picture:
             self.picture.stop()
+
+    def discard(self) -> None:
+        """Delete the decoded sound and frames. The preview stays."""
+        for name in RAW:
+            (self.workspace.folder / name).unlink(missing_ok=True)
 
     def audio(self, start: float, end: float) -> np.ndarray:
         """Mono samples from -1 to 1; fewer, or none, past the end of the sound."""
@@ -110,13 +134,15 @@ class Recording:
         return self._samples(SIDE, start, end)
 
     def frames(self, start: float, end: float) -> dict[int, np.ndarray]:
-        """The picture at each whole second from `start` to `end`, by second."""
-        if not self.has_video:
-            return {}
-        self.wait_for_picture(end)
-        first = max(0, math.ceil(start))
-        records = self._read(FRAMES, FRAME, first, max(0, math.floor(end) + 1 - first))
-        return {first + i: record["rgb"] for i, record in enumerate(records) if record["shown"]}
+        """The picture for each whole second from `start` to `end`, by second."""
+        return {
+            second: self._read(FRAMES, FRAME, int(record["place"]), 1)[0]["rgb"]
+            for second, record in self._seconds(start, end).items()
+        }
+
+    def frame_times(self, start: float, end: float) -> dict[int, float]:
+        """When each was taken: on the second, or at a key frame a little before or after it."""
+        return {second: float(one["time"]) for second, one in self._seconds(start, end).items()}
 
     def wait_for_picture(self, until: float = math.inf) -> None:
         if self.picture and (self.has_video or until == math.inf):
@@ -127,6 +153,21 @@ class Recording:
         """None until it is whole."""
         ready = self.workspace.preview and self.picture and "result" in self.picture.outcome
         return self.workspace.folder / PREVIEW if ready else None
+
+    @property
+    def original(self) -> Original | None:
+        """Where the moving picture is, if the preview has only stills."""
+        if not self.picture or not self.picture.outcome.get("result", {}).get("stills"):
+            return None
+        return Original(self.request.file, self.request.audio_track, self.suits_browsers)
+
+    def _seconds(self, start: float, end: float) -> dict[int, np.void]:
+        if not self.has_video:
+            return {}
+        self.wait_for_picture(end)
+        first = max(0, math.ceil(start))
+        records = self._read(SECONDS, SECOND, first, max(0, math.floor(end) + 1 - first))
+        return {first + i: one for i, one in enumerate(records) if one["place"] != NO_FRAME}
 
     def _samples(self, name: str, start: float, end: float) -> np.ndarray:
         first = max(0, round(start * SAMPLE_RATE))

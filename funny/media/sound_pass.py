@@ -12,11 +12,13 @@ from av.stream import Disposition
 
 from funny.core.errors import BadInput, LimitExceeded
 from funny.media import container as media
+from funny.media import key_frames
 from funny.media.decoded_files import AUDIO, SAMPLE_RATE, SIDE
 
 ENGLISH_OR_UNNAMED = {None, "und", "en", "eng"}
 MIN_SIDE_POWER = 10**-3.5  # of the middle's; below it, the channels differ by codec noise only
 OPPOSITE_PHASE_POWER = 4  # of the side, in times the middle's
+MAX_LATE_START = 0.05  # seconds; our clock starts with the file, and a browser's may not
 _SIGNS = re.compile(r"\b(?:forced|signs?|foreign)\b", re.IGNORECASE)
 _WHOLE = re.compile(r"\b(?:full|complete|dialog(?:ue)?|non|not)\b", re.IGNORECASE)
 
@@ -99,7 +101,7 @@ def extract_sound(
 
         walk = media.Walk(container, max_minutes)
         clock = media.AudioClock(walk, SAMPLE_RATE, "stereo")
-        picture_end, cues = 0.0, []
+        picture_end, cues, keys = 0.0, [], []
         for packet in walk.packets([audio, video, text]):
             if packet.stream.type == "audio":
                 for frame in walk.decode(packet):
@@ -109,6 +111,8 @@ def extract_sound(
                 end = start + float((packet.duration or 0) * packet.time_base)
                 if packet.stream.type == "video":
                     picture_end = max(picture_end, end, start + 0.01)
+                    if key_frames.stands_alone(packet):
+                        keys.append(start)
                 else:
                     cues += [(start, end, *_name_and_text(cue)) for cue in walk.decode(packet)]
             on_progress(max(picture_end, clock.samples / SAMPLE_RATE))
@@ -123,9 +127,22 @@ def extract_sound(
             "audio_index": audio.index if clock.samples else None,
             "stereo": channels.is_stereo,
             "picture_end": picture_end,
+            "key_frames": key_frames.one_for_each_second(keys, picture_end),
+            "suits_browsers": _suits_browsers(container),
             "cues": cues,
             "subtitle_label": _label(text) if text else None,
         }
+
+
+def _suits_browsers(container: Any) -> bool:
+    """Whether a browser that knows the video's codec plays the same sound at the same times."""
+    sounds = media.audio_streams(container)
+    return (
+        "mp4" in container.format.name
+        and abs(container.start_time or 0) < MAX_LATE_START * av.time_base
+        and len(sounds) <= 1
+        and all(sound.codec_context.name == "aac" for sound in sounds)
+    )
 
 
 def _choose(streams: list[Any], number: int | None, kind: str, usable: list[Any]) -> Any:

@@ -1,49 +1,47 @@
 """The decoder's second pass: one frame a second for the model, and the videos for the page."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from fractions import Fraction
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
 import av
-import numpy as np
-from PIL import Image, ImageOps
 
 from funny.media import container as media
 from funny.media import writers
 from funny.media.colours import StandardRange
-from funny.media.decoded_files import (
-    FRAME,
-    FRAME_SIDE,
-    FRAMES,
-    PREVIEW,
-    PREVIEW_SAMPLE_RATE,
-    STILLS,
-)
-from funny.media.writers import Copied, Encoded, Preview, Ticker
+from funny.media.decoded_files import PREVIEW, PREVIEW_SAMPLE_RATE, SECONDS, STILLS, whole_seconds
+from funny.media.sampling import Sampler
+from funny.media.writers import Copied, Encoded, Picture, Preview
 
-FIRST_FRAME_SLACK = 0.25  # seconds; encoders often start the picture a frame or two late
+SKIPPING_CODECS = ("h264", "hevc")  # They say of each frame whether another refers to it.
 
 OnProgress = Callable[[float], None]
 
 
-def extract_picture(on_progress: OnProgress, *, may_copy: bool, **options: Any) -> dict[str, Any]:
-    """A track that turns out to be unsound is encoded after all."""
-    (Path(options["folder"]) / FRAMES).write_bytes(b"")
-    with suppress(av.FFmpegError):
-        if (
-            may_copy
-            and writers.can_copy(options["path"])
-            and not _pass(on_progress, True, **options)
-        ):
-            return {"damaged": False}
-    return {"damaged": _pass(on_progress, False, **options)}
+def extract_picture(
+    on_progress: OnProgress, *, may_copy: bool, key_frames: list[float] | None, **options: Any
+) -> dict[str, bool]:
+    """A track that turns out to be unsound is decoded again, with no short cuts."""
+    (Path(options["folder"]) / SECONDS).write_bytes(b"")
+    plain: Picture = "stills" if may_copy else "encoded"
+    quick: Picture = "copied" if may_copy and writers.can_copy(options["path"]) else plain
+
+    def result(picture: Picture, damaged: bool) -> dict[str, bool]:
+        return {"damaged": damaged, "stills": picture == "stills" and options["picture_end"] > 0}
+
+    if quick != plain or key_frames:
+        with suppress(av.FFmpegError):
+            if not _pass(on_progress, quick, key_frames, **options):
+                return result(quick, damaged=False)
+    return result(plain, damaged=_pass(on_progress, plain, None, **options))
 
 
 def _pass(
     on_progress: OnProgress,
-    copy: bool,
+    picture: Picture,
+    key_frames: list[float] | None,
     *,
     path: str,
     folder: str,
@@ -55,68 +53,85 @@ def _pass(
     """Whether the file is damaged."""
     with ExitStack() as stack:
         container = stack.enter_context(media.open_media(path))
-        frames = stack.enter_context((Path(folder) / FRAMES).open("r+b", buffering=0))
         video: Any = media.picture_stream(container) if picture_end else None
         audio = container.streams[audio_index] if with_preview and audio_index is not None else None
-        walk, seconds, stills = media.Walk(container, max_minutes), Ticker(1), None
-        preview = (
-            Preview(Path(folder) / PREVIEW, walk, video, audio, copy) if with_preview else None
-        )
-        if video:
-            video.thread_type, video.codec_context.thread_count = "AUTO", writers.THREADS
-        encoded = preview.video if preview and isinstance(preview.video, Encoded) else None
-        if video and preview:
-            file = stack.enter_context(av.open(Path(folder) / STILLS, "w"))
-            stills = Encoded(file, video, Fraction(1), bt601=True)  # decord reads no tags.
-        standard = StandardRange()
+        walk, standard, files = media.Walk(container, max_minutes), StandardRange(), Path(folder)
+        preview = Preview(files / PREVIEW, walk, video, audio, picture) if with_preview else None
+        track = preview.video if preview else None
+        encoded = track if isinstance(track, Encoded) and picture == "encoded" else None
+        stills = track if isinstance(track, Encoded) and picture == "stills" else None
+        if track and not stills:
+            stills = writers.stills(stack.enter_context(av.open(files / STILLS, "w")), video)
+        times = key_frames or whole_seconds(picture_end)
+        aspect = writers.pixel_aspect(video) if video else 1
+        sampler = stack.enter_context(closing(Sampler(files, times, aspect, standard, stills)))
+        decode = _decoder(walk, video, key_frames, every_frame=bool(encoded))
 
         def hold(frame: av.VideoFrame, until: float) -> None:
-            for _ in seconds.until(until):
-                frames.write(_model_frame(standard(frame), writers.pixel_aspect(video)))
-            for track in filter(None, (stills, encoded)):
-                track.hold(standard(frame), until)
+            sampler.hold(frame, until)
+            if encoded:
+                encoded.hold(standard(frame), until)
 
         shown, now = None, 0.0
         for packet in walk.packets([video, audio]):
-            if packet.stream is video and not encoded:  # Only an encoded preview needs every frame.
-                video.codec_context.skip_frame = "DEFAULT" if _is_needed(packet, walk) else "NONREF"
-            for frame in walk.decode(packet):
-                if isinstance(frame, av.VideoFrame):
+            if packet.stream is video:
+                for frame in decode(packet):
                     now = max(now, walk.time(frame) or 0)
                     if shown:
                         hold(shown, now)
                     else:
-                        for _ in seconds.until(now - FIRST_FRAME_SLACK):
-                            frames.write(bytes(FRAME.itemsize))
+                        sampler.begin(now)
                     shown = frame
-                elif preview:
+                if isinstance(track, Copied):
+                    track.add(packet)
+            elif preview:
+                for frame in walk.decode(packet):
                     preview.add_sound(frame)
-            if preview and isinstance(preview.video, Copied) and packet.stream is video:
-                preview.video.add(packet)
             # Past the end of the picture, only the sound shows that decoding goes on.
             heard = preview.sound.samples / PREVIEW_SAMPLE_RATE if preview and preview.sound else 0
             on_progress(max(now, heard) if now >= picture_end - 1 else now)
         if shown:
             hold(shown, picture_end)
-        if stills:
-            stills.close()
         if preview:
             preview.close()
+        if stills and stills is track:
+            shutil.copyfile(files / PREVIEW, files / STILLS)
+        elif stills:
+            stills.close()
         return walk.damaged or bool(video and not shown)
 
 
+def _decoder(
+    walk: media.Walk, video: Any, key_frames: Sequence[float] | None, *, every_frame: bool
+) -> Callable[[Any], list[av.VideoFrame]]:
+    """From a packet of the video to its frames, with as little work as the pass allows."""
+    if video:
+        video.codec_context.thread_count = writers.THREADS
+        video.thread_type = "SLICE" if key_frames and not every_frame else "AUTO"
+    wanted = set(key_frames or ())
+
+    def key_frame_alone(packet: Any) -> list[av.VideoFrame]:
+        if not packet.is_keyframe or walk.time(packet) not in wanted:
+            return []
+        frames = walk.decode(packet) or video.decode(None)
+        video.codec_context.flush_buffers()
+        walk.damaged |= not frames  # Some streams refresh their picture bit by bit instead.
+        for frame in frames:
+            frame.time_base = packet.time_base
+        return frames
+
+    def without_unused(packet: Any) -> list[av.VideoFrame]:
+        video.codec_context.skip_frame = "DEFAULT" if _is_needed(packet, walk) else "NONREF"
+        return walk.decode(packet)
+
+    if every_frame:
+        return walk.decode
+    return key_frame_alone if key_frames else without_unused
+
+
 def _is_needed(packet: Any, walk: media.Walk) -> bool:
-    """Whether it may be on show at a whole second. In H.264, others matter only as references."""
+    """Whether it may be on show at a whole second. Others matter only as references."""
     start = walk.time(packet)
-    if start is None or not packet.duration or packet.stream.name != "h264":
+    if start is None or not packet.duration or packet.stream.name not in SKIPPING_CODECS:
         return True
     return (0.002 - start) % 1 < 2 * packet.duration * packet.time_base
-
-
-def _model_frame(frame: av.VideoFrame, aspect: float) -> bytes:
-    width, height = writers.fitted(frame, aspect, FRAME_SIDE)
-    rgb = frame.reformat(
-        width, height, "rgb24", interpolation="AREA", src_color_range=frame.color_range
-    ).to_ndarray()
-    upright = Image.fromarray(np.rot90(rgb, writers.quarter_turns(frame)))
-    return b"\1" + ImageOps.pad(upright, (FRAME_SIDE, FRAME_SIDE)).tobytes()

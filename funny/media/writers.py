@@ -1,9 +1,9 @@
 """The two videos that decoding writes: a preview for the browser, and one still a second."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import av
 import numpy as np
@@ -115,13 +115,28 @@ class Copied:
         pass
 
 
+def stills(file: Any, source: Any) -> Encoded:
+    """One frame a second. decord reads no tags, and takes every video for BT.601."""
+    return Encoded(file, source, Fraction(1), bt601=True)
+
+
+Picture = Literal["encoded", "copied", "stills"]
+_TRACKS: dict[Picture, Callable[[Any, Any], Encoded | Copied]] = {
+    "encoded": Encoded,
+    "copied": Copied,
+    "stills": stills,
+}
+
+
 class Preview:
     """H.264 and AAC, with none of the file's metadata."""
 
-    def __init__(self, path: Path, walk: media.Walk, video: Any, audio: Any, copy: bool) -> None:
+    def __init__(
+        self, path: Path, walk: media.Walk, video: Any, audio: Any, picture: Picture
+    ) -> None:
         self.file = av.open(path, "w", options={"movflags": "faststart"})
         self.clock = media.AudioClock(walk, PREVIEW_SAMPLE_RATE, "stereo")
-        self.video = (Copied if copy else Encoded)(self.file, video) if video else None
+        self.video = _TRACKS[picture](self.file, video) if video else None
         self.sound = SoundTrack(self.file) if audio else None
 
     def add_sound(self, frame: av.AudioFrame) -> None:

@@ -31,7 +31,7 @@ from funny.pipeline import downloading, notes, saved
 from funny.pipeline.given_subtitles import read_texts
 from funny.pipeline.listener import Listener
 from funny.runtime.downloads import checkpoint_key
-from funny.runtime.model_thread import in_turn
+from funny.runtime.model_thread import import_ahead, in_turn
 from funny.scoring import load_scorer
 from funny.scoring.feature_cache import FeatureCache
 from funny.scoring.windows import Window, silent_stretches, window_for
@@ -103,9 +103,10 @@ def _finish(steps: Iterator[Progress], watch: Watch) -> Clip:
 
 def stream_laughs(request: Request, workspace: Workspace) -> Generator[Progress, None, None]:
     """Only the heard half: no transcript and no scores."""
-    run, recording = _Run(request, workspace), Recording(request, workspace)
+    run, recording = _Run(request, workspace), _decoded(request, workspace)
     yield from run.hear(Listener(request, recording))
     run.notes += notes.about_sound(recording)
+    recording.discard()
     yield run.progress("done", 1)
 
 
@@ -125,11 +126,17 @@ def stream(request: Request, workspace: Workspace) -> Generator[Progress, None, 
     if request.text is not None or inputs.is_text(request.file):
         yield from run.score_text(texts)
     else:
-        with Recording(request, workspace) as recording:
+        with _decoded(request, workspace) as recording:
             listener = Listener(request, recording)
             yield from run.hear(listener)
             yield from run.score_recording(listener, texts)
+        recording.discard()
     yield run.progress("done", 1)
+
+
+def _decoded(request: Request, workspace: Workspace) -> Recording:
+    import_ahead("funny.laughter.detector")
+    return Recording(request, workspace)
 
 
 def _with_audience(analysis: Analysis) -> Analysis:
@@ -172,9 +179,10 @@ class _Run:
         return credit_audience(analysis)
 
     def progress(self, stage: Stage, fraction: float) -> Progress:
-        preview = self.recording.preview if self.recording else None
         waiting = tuple(self.unscored) if self.download else ()
-        clip = Clip(self.analysis(), tuple(self.tokens), preview, waiting)
+        clip = Clip(self.analysis(), tuple(self.tokens), unscored=waiting)
+        if self.recording and (preview := self.recording.preview):
+            clip = replace(clip, preview=preview, original=self.recording.original)
         return Progress(stage, min(1, fraction), clip)
 
     def hear(self, listener: Listener) -> Iterator[Progress]:

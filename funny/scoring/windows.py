@@ -12,7 +12,7 @@ from scipy import ndimage
 
 from funny.core import intervals
 from funny.core.records import Line
-from funny.laughter.detector import Heard, Read
+from funny.laughter.heard import Heard, Read
 from funny.media.decoded_files import SAMPLE_RATE
 from funny.media.levels import level_db
 from funny.media.recording import Recording
@@ -43,7 +43,11 @@ def window_for(line: Line, recording: Recording, heard: Heard, earlier_by: float
         return Window(line.end)
     end = last_word_end(line, heard) - earlier_by
     frames = recording.frames(end - WINDOW_SECONDS, end)
-    unlaughed = {s: f for s, f in frames.items() if not intervals.touching(heard.laughter, s, s)}
+    unlaughed = {
+        second: frames[second]
+        for second, time in recording.frame_times(end - WINDOW_SECONDS, end).items()
+        if time <= end and not intervals.touching(heard.laughter, time, time)
+    }
     spoken = intervals.total(intervals.within(heard.speech, line.start, end))
     sound = cut_sound(recording.audio, heard, end)
     return Window(end, sound, unlaughed, len(line.text.split()), spoken)

@@ -1,9 +1,11 @@
+import threading
+
 import av
 import numpy as np
 import pytest
 
-from funny.core.records import Request
-from funny.media import preview
+from funny.core.records import Clip, Request
+from funny.media import conversion, preview
 from funny.media.recording import Recording, Workspace, make_preview
 from tests.support import write_media
 
@@ -22,7 +24,8 @@ def test_every_container_gives_an_upright_preview_of_the_same_length(data, tmp_p
         (folder := tmp_path / file.stem).mkdir()
         with Recording(Request(file), Workspace(folder, True, may_copy=True)) as recording:
             recording.wait_for_picture()
-        with av.open(recording.preview) as made:
+        clip = Clip(None, preview=recording.preview, original=recording.original)
+        with av.open(conversion.video(clip, threading.Event())) as made:
             assert made.duration / av.time_base == pytest.approx(recording.duration, abs=0.3), file
         assert recording.has_video == (file.stem not in ("ac3", "mka", "with-attached-pic"))
         if recording.has_video:

@@ -13,16 +13,23 @@ pytestmark = pytest.mark.models  # The detector's records come with PyTorch.
 FRAMES = np.random.default_rng(0).integers(1, 255, (12, 140, 140, 3), np.uint8)
 
 
-def recording_of(sound, frames=FRAMES):
+def recording_of(sound, frames=FRAMES, late=0):
     return SimpleNamespace(
         duration=len(sound) / RATE,
         audio=lambda start, end: sound[max(0, round(start * RATE)) : round(end * RATE)],
         frames=lambda start, end: {s: frames[s] for s in range(12) if start <= s <= end},
+        frame_times=lambda start, end: {s: s + late for s in range(12) if start <= s <= end},
     )
 
 
 def voice(seconds, hertz, level=0.1):
     return (level * np.sin(2 * np.pi * hertz * np.arange(seconds * RATE) / RATE)).astype("f")
+
+
+def test_a_key_frame_counts_at_the_time_it_was_taken():
+    heard = Heard(speech=((0, 5.2),), laughter=((2.2, 2.6),))
+    window = window_for(Line(3, 5.2, "Hello."), recording_of(noise(8), late=0.4), heard)
+    assert list(window.frames) == [0, 1, 3, 4]
 
 
 @pytest.mark.parametrize("cue_end", [5.5, 7])
