@@ -1,39 +1,24 @@
 """Time and memory from one minute to sixty. Later arguments are other lengths, in minutes."""
 
 import sys
-import threading
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
-
 from benchmarks import clips
-from benchmarks.common import data_folder, seconds
+from benchmarks.common import data_folder, peak_memory, seconds
 from benchmarks.speed import ours
 from funny.core.figures import Cell, Table
 
 
 def measure(file: Path, minutes: int) -> dict[str, Cell]:
-    """Memory is the resident size of this process and its decoders."""
-    peak, done = 0, threading.Event()
-
-    def watch() -> None:
-        nonlocal peak
-        while not done.wait(0.1):
-            with suppress(psutil.Error):
-                family = [psutil.Process(), *psutil.Process().children()]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
-
-    threading.Thread(target=watch).start()
-    taken = seconds(partial(ours, file))
-    done.set()
+    with peak_memory() as peak:
+        taken = seconds(partial(ours, file))
     return {
         "minutes": minutes,
         "seconds": taken,
         "per_minute": taken / minutes,
-        "peak_GB": peak / 1e9,
+        "peak_GB": peak.gigabytes,
     }
 
 

@@ -1,8 +1,12 @@
-"""A whole analysis against stock WhisperX, in turn, on the same clips and cores."""
+"""A whole analysis against stock WhisperX, in turn, on the same clips and cores.
+
+Later arguments name the clips to time; all are timed by default.
+"""
 
 import json
 import multiprocessing
 import statistics
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
@@ -13,12 +17,13 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks import clips
-from benchmarks.common import data_folder, seconds
+from benchmarks.common import data_folder, peak_memory, seconds
 from funny.core.figures import Cell, Table
 from funny.core.records import Analysis, Request
 from funny.core.settings import settings
 from funny.media.recording import Recording, temporary_workspace
 from funny.pipeline import analysing
+from funny.scoring import load_scorer
 from funny.speech import load_aligner
 from funny.text.captions import plain_words
 
@@ -26,7 +31,8 @@ ROUNDS = 3
 
 
 def ours(file: Path) -> Analysis:
-    """As the page runs it, with the preview."""
+    """As the page runs it, with the preview. The text encoder first forgets what it has read."""
+    vars(load_scorer().encoders).pop("text", None)
     with temporary_workspace(preview=True, may_copy=True) as workspace:
         return analysing.analyze_in(workspace, Request(file)).analysis
 
@@ -59,16 +65,6 @@ def peer(sound: np.ndarray, align: bool = True) -> str:
     return " ".join(segment["text"] for segment in segments)
 
 
-def videomae_seconds() -> float:
-    """One window through VideoMAE-base. Random weights cost the same."""
-    import torch
-    from transformers import VideoMAEConfig, VideoMAEModel
-
-    model, window = VideoMAEModel(VideoMAEConfig()).eval(), torch.rand(1, 16, 3, 224, 224)
-    with torch.no_grad():
-        return seconds(lambda: model(window), ROUNDS)
-
-
 def sound_of(file: Path) -> np.ndarray:
     with temporary_workspace() as workspace:
         recording = Recording(Request(file), workspace)
@@ -81,6 +77,19 @@ def word_error_rate(data: Path, texts: Sequence[str]) -> float:
     return Levenshtein.distance(words, plain_words(" ".join(texts))) / len(words)
 
 
+def compared(file: Path, other: ProcessPoolExecutor) -> dict[str, Cell]:
+    sound, times = sound_of(file), []
+    with peak_memory() as peak:
+        moments = len(ours(file).moments)
+    for _ in range(ROUNDS):
+        theirs = seconds(lambda: other.submit(peer, sound).result())
+        times.append((seconds(lambda: ours(file)), theirs))
+    mine, theirs = map(statistics.median, zip(*times, strict=True))
+    return {"moments": moments, "funny": mine, "WhisperX": theirs, "ratio": mine / theirs} | {
+        "peak_GB": peak.gigabytes
+    }
+
+
 def main(data: Path) -> None:
     # The peer has a process of its own, so that neither side's thread pools disturb the other's.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other:
@@ -90,21 +99,12 @@ def main(data: Path) -> None:
             "WhisperX": [other.submit(peer, sound_of(lecture), False).result()],
         }
         other.submit(peer, sound_of(lecture)[:160_000]).result()
-        window = other.submit(videomae_seconds).result()
         rows: list[dict[str, Cell]] = []
-        for kind in clips.SOUNDS:
-            file, times = clips.minute(data, kind), []
-            sound, moments = sound_of(file), len(ours(file).moments)
-            for _ in range(ROUNDS):
-                theirs = seconds(lambda sound=sound: other.submit(peer, sound).result())  # type: ignore[misc]
-                times.append((seconds(lambda file=file: ours(file)), theirs))  # type: ignore[misc]
-            mine, theirs = map(statistics.median, zip(*times, strict=True))
-            rows.append(
-                {"clip": kind, "moments": moments, "funny": mine, "WhisperX": theirs}
-                | {"ratio": mine / theirs, "with_VideoMAE": mine / (theirs + moments * window)}
-            )
-    note = f"Medians of {ROUNDS} warm runs. VideoMAE-base takes {window:.2f} s a window."
-    print(Table("Seconds for 60 s at 720p", rows, [note]).markdown(), end="\n\n")
+        for name in sys.argv[2:] or [*clips.SOUNDS, *clips.CAMERAS]:
+            file = clips.minute(data, name) if name in clips.SOUNDS else clips.filmed(data, name)
+            rows.append({"clip": name} | compared(file, other))
+    notes = [f"Medians of {ROUNDS} warm runs."]
+    print(Table("Seconds for a minute", rows, notes).markdown(), end="\n\n")
     rates: list[dict[str, Cell]] = [
         {"transcriber": name, "word_error_rate": word_error_rate(data, texts)}
         for name, texts in transcripts.items()
