@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from gradio.context import LocalContext
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from funny.core.errors import BadInput
@@ -100,6 +101,8 @@ async def _outputs(
     site: Services, arguments: dict[str, Any], *, laughs_only: bool = False
 ) -> AsyncIterator[dict[str, Any]]:
     """An empty object now and then while the job lasts, and then the answer."""
+    page, event = LocalContext.blocks.get(), LocalContext.event_id.get()
+    session = LocalContext.request.get().session_hash
     answering = asyncio.create_task(_answer(site, arguments, laughs_only))
     try:
         while not answering.done():
@@ -111,6 +114,16 @@ async def _outputs(
         raise gr.Error(str(for_visitor(error)), print_exception=False) from None
     finally:
         answering.cancel()
+        seconds = 60 * settings().grace_minutes
+        asyncio.get_running_loop().call_later(seconds, _forget, page, session, event)
+
+
+def _forget(page: gr.Blocks, session: str, event: str) -> None:
+    """Gradio keeps an answer until it is fetched, which a caller who has died never does."""
+    if messages := page._queue.pending_messages_per_session.get(session):
+        for message in [messages.get_nowait() for _ in range(messages.qsize())]:
+            if message.event_id != event:
+                messages.put_nowait(message)
 
 
 async def _answer(site: Services, arguments: dict[str, Any], laughs_only: bool) -> dict[str, Any]:

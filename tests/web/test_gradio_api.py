@@ -140,6 +140,16 @@ def test_a_caller_who_leaves_stops_the_job(site):
     wait_for(lambda: not site.jobs.queue.running and not stored(site), 30)
 
 
+def test_an_answer_that_nobody_fetches_is_forgotten(site, configure):
+    configure(grace_minutes=0.02)
+    unread = site.app.routes[-1].app.get_blocks()._queue.pending_messages_per_session
+    data = [None] * 3 + [False, None, None, False, "Hello", None, None, None, False]
+    call = {"data": data, "fn_index": 0, "session_hash": "dead"}
+    site.http.post("/gradio_api/queue/join", json=call).raise_for_status()
+    wait_for(lambda: unread["dead"].qsize() > 2, 20)
+    wait_for(unread["dead"].empty, 20)
+
+
 def test_the_schema_has_the_http_api_alone(site):
     schema = site.http.get("/openapi.json").json()
     assert list(schema["paths"]) == ["/api/analyze", "/api/laughs", "/api/status"]
