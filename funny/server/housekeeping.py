@@ -36,6 +36,7 @@ class Housekeeping:
 
     def do_round(self) -> None:
         self.jobs.expire()
+        self.jobs.delete_orphans()
         self.uploads.delete_old()
         self._keep_to_limits()
         now = time.monotonic()

@@ -204,6 +204,13 @@ class Jobs:
                 job.was_abandoned = True
                 job.workspace.cancel.set()
 
+    def delete_orphans(self) -> None:
+        """Work for a job that has been removed may have made its folder again."""
+        with self.lock:
+            orphans = [folder for folder in self.folder.glob("*") if folder.name not in self.jobs]
+        for folder in orphans:
+            shutil.rmtree(folder, ignore_errors=True)
+
     def cancel_all(self) -> None:
         for job in list(self.jobs.values()):
             job.workspace.cancel.set()
@@ -284,7 +291,8 @@ def _delete_needless_files(job: Job) -> None:
     if job.error and not preview:
         shutil.rmtree(folder, ignore_errors=True)
     elif job.error and preview:
-        for file in set(folder.rglob("*")) - {preview, preview.with_name(STILLS)}:
+        original = job.clip.original.file if job.clip.original else None
+        for file in set(folder.rglob("*")) - {preview, preview.with_name(STILLS), original}:
             with suppress(OSError):  # A folder stays.
                 file.unlink()
 

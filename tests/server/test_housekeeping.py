@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from funny.core.errors import BadInput, Busy, DiskFull
-from funny.core.records import Analysis, Clip
+from funny.core.records import Analysis, Clip, Original
 from funny.pipeline import saved
 from funny.server import editing, memory
 from funny.server.disk import Disk
@@ -104,24 +104,36 @@ def test_the_estimate_of_memory_is_near_the_truth():
 
 
 @pytest.mark.parametrize(
-    ("error", "has_preview", "kept"),
+    ("error", "playable", "kept"),
     [
-        (BadInput("No."), False, set()),
-        (BadInput("No."), True, {"preview.mp4", "stills.mp4"}),
-        (OSError(errno.ENOSPC, "No space"), True, set()),
+        (BadInput("No."), None, set()),
+        (BadInput("No."), "preview", {"preview.mp4", "stills.mp4"}),
+        (BadInput("No."), "original", {"preview.mp4", "stills.mp4", "a.mp4"}),
+        (OSError(errno.ENOSPC, "No space"), "preview", set()),
     ],
 )
-def test_a_failed_job_keeps_only_what_can_be_played(house, error, has_preview, kept):
+def test_a_failed_job_keeps_only_what_can_be_played(house, error, playable, kept):
     def work():
         for name in ("file/a.mp4", "features/a.npy", "audio.pcm", "preview.mp4", "stills.mp4"):
             written(folder / name, "a")
-        job.show(replace(job.clip, preview=folder / "preview.mp4" if has_preview else None))
+        if playable:
+            job.show(replace(job.clip, preview=folder / "preview.mp4"))
+        if playable == "original":
+            job.show(replace(job.clip, original=Original(folder / "file" / "a.mp4", None, True)))
         raise error
 
     folder = (job := house.jobs.create("a")).workspace.folder
     house.jobs.start(job, work)
     assert job.finished.wait(20)
     assert {file.name for file in folder.rglob("*.*")} == kept
+
+
+def test_a_folder_that_is_made_again_after_its_job_is_deleted(house):
+    kept, removed = house.jobs.create("kept"), house.jobs.create("removed")
+    house.jobs.remove(removed)
+    written(removed.workspace.folder / "late.mp4", "a")
+    house.do_round()
+    assert list(house.jobs.folder.iterdir()) == [kept.workspace.folder]
 
 
 def test_models_are_loaded_again_after_a_full_disk(house, monkeypatch):
