@@ -49,10 +49,10 @@ def test_each_line_is_scored_once_after_the_lines_before_it(tiny):
 
 
 def test_the_sample_comes_first_and_what_was_trained_on_last(tiny):
-    episodes = [e for e in scoring.unscored(tiny) if e["episode"] != 12]
+    episodes = scoring.unscored(tiny)
     assert [episode["dataset"] for episode in episodes[:4]] == ["sample"] * 4
     trained_on = [episode["name"].endswith("1") for episode in episodes[4:]]
-    assert trained_on == sorted(trained_on) and any(trained_on)
+    assert trained_on == [False, True]
 
 
 def test_cancelling_keeps_what_is_done_and_the_next_run_does_the_rest(tiny):

@@ -13,10 +13,10 @@ def test_the_file_is_small_and_holds_no_dialogue():
     assert [field.name for field in table.schema if field.type == "string"] == ["checkpoint"]
 
 
-def test_every_shipped_score_is_in_use_from_the_first_start():
+def test_all_of_seinfeld_is_scored_from_the_first_start():
     """If this fails, the checkpoint or the words have changed: `funny datasets ship-scores`."""
     (seinfeld,) = [row for row in Library().datasets() if row["name"] == "seinfeld"]
-    assert seinfeld["scored"] == pq.read_table(views.SHIPPED_SCORES).num_rows > 0
+    assert seinfeld["scored"] == pq.read_table(views.SHIPPED_SCORES).num_rows == seinfeld["lines"]
 
 
 @pytest.mark.models
