@@ -43,6 +43,10 @@ _COLON = re.compile(
 _BRACKETED = re.compile(
     rf"({_BRACKET} ?)?(?:\[ ?([^\[\]]{{1,40}}+)\]|\( ?([^()]{{1,40}}+)\))(:| ?(?![\[(])(?=\S))(.*)"
 )
+_LATER_NAME = re.compile(
+    rf"(?<!\bM[RrSs])(?<!\bD[Rr])(?<!\bM[Rr][Ss])[.?!…)\]”] "
+    rf"((?:(?i:mrs?|ms|dr)\. )?\w[\w'’ -]{{0,30}}+)(?:{_BRACKET})?: (?=[^\sa-z])"
+)
 _IN_A_PLAY = re.compile(r"([A-Z][A-Z ]{1,29}[A-Z])(?:\.| [-–—]) ([^a-z]*+[a-z].*+)")
 _ANNOUNCEMENT = re.compile(r"(?i)\b(?:two|three|four|five|\d) (?:kinds|types|sorts|\w+s[.:]$)")
 _ROLE = re.compile(r"(?:man|woman|boy|girl|narrator|announcer|host)(?: #?\d+)?")
@@ -116,6 +120,33 @@ def find_labels(rows: Sequence[str]) -> list[Label | None]:
 
     others = zip(colons, _in_brackets(rows), _before_full_stop(rows), strict=True)
     return [x if x and is_speaker(x) else bracketed or in_play for x, bracketed, in_play in others]
+
+
+def one_turn_a_row(rows: Sequence[str]) -> list[str]:
+    """Splits "Ana: Hi. Ben: Hello.", as pasting can leave it.
+
+    Where most turns have a row of their own, a name within one must speak elsewhere too.
+    """
+    turns = [_cut_at_names(row) for row in rows]
+    counts = Counter(name for row in turns for name, _ in row if name)
+    mostly_joined = 2 * sum(len(row) - 1 for row in turns) >= counts.total()
+    split: list[list[str]] = []
+    for row in turns:
+        for place, (name, text) in enumerate(row):
+            if place == 0 or mostly_joined or counts[name] > 1:
+                split.append([])
+            split[-1].append(text)
+    return [" ".join(pieces) for pieces in split]
+
+
+def _cut_at_names(row: str) -> list[tuple[str, str]]:
+    """Each name that opens a sentence, with its text. Only a row that opens with one is cut."""
+    if not (first := _before_colon(row)) or not is_name(first.name):
+        return [("", row)]
+    found = [m for m in _LATER_NAME.finditer(row, row.index(first.words)) if is_name(m[1])]
+    edges = pairwise([0, *(match.start(1) for match in found), len(row)])
+    names = [first.name, *(match[1] for match in found)]
+    return [(name, row[a:b].strip()) for name, (a, b) in zip(names, edges, strict=True)]
 
 
 def doubtful_names(labels: Sequence[Label | None]) -> list[str]:

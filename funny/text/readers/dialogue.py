@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from funny.text.captions import display_name, plain_words
-from funny.text.labels import Label, doubtful_names, find_labels, stands_alone
+from funny.text.labels import Label, doubtful_names, find_labels, one_turn_a_row, stands_alone
 from funny.text.readers.screenplay import SLUGLINE
 from funny.text.reading import LeftOut, Unspoken
 from funny.text.speech import BARE_CAPTION
@@ -29,6 +29,7 @@ _BULLET = re.compile(r"^[-–—•] ")
 def read(text: str, left_out: LeftOut) -> list[Turn]:
     rows = [" ".join(row.split()) for row in _OVER_ROWS.sub(_on_one_row, text).splitlines()]
     width = max(map(len, rows), default=0)
+    rows = one_turn_a_row(rows)
     filled = [_BULLET.sub("", row) for row in rows if row]
     labels = _labels(filled)
     if sum(map(bool, labels)) < 2 and not _is_monologue(filled, labels):

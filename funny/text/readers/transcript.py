@@ -15,6 +15,7 @@ from funny.text.turns import SECONDS_PER_WORD, sentences_of
 
 SLOWEST = 1.5  # times the usual length, for a passage to be taken to last until the next one
 MAX_PREAMBLE_ROWS = 30
+MAX_CHAPTER_WORDS = 12
 MAX_STEP_SECONDS = 120  # past the last usual stamp, for one in another form
 
 _START, _NAME, _WORDS = rf"(?P<start>{STAMP})", r"(?P<name>\w[^:()\[\]]{0,50}?)", r"(?P<words>.*)"
@@ -88,13 +89,14 @@ def _are_times_of_day(rows: Sequence[str], found: Sequence[tuple[int, _Passage]]
 def read(text: str, left_out: LeftOut) -> list[Line]:
     preamble, passages = _passages(_rows(text), left_out)
     _take_names_above(preamble, passages)
+    chapters = _take_chapters(preamble, passages)
     first = passages[0]
     if first.start and first.end is None and not first.by_the_clock:
         said = [row for row in preamble if row[-1] in ".?!"]  # before the first stamp
         preamble = [row for row in preamble if row[-1] not in ".?!"]
         if said:
             passages.insert(0, replace(first, start=0, speaker=None, remark="", rows=said))
-    left_out.add(Unspoken.HEADING, *preamble)
+    left_out.add(Unspoken.HEADING, *preamble, *chapters)
     left_out.add(Unspoken.CAPTION, *(passage.remark for passage in passages))
     origin = passages[0].start if passages[0].by_the_clock else 0
     cues = [
@@ -209,3 +211,18 @@ def _take_names_above(preamble: list[str], passages: Sequence[_Passage]) -> None
     if len(passages) > 1 and all(rows and stands_alone(rows[-1]) for rows in above):
         for rows, passage in zip(above, passages, strict=True):
             passage.speaker = passage.speaker or rows.pop()
+
+
+def _take_chapters(preamble: Sequence[str], passages: Sequence[_Passage]) -> list[str]:
+    """YouTube gives each time one row. A chapter's title is a second, and the first is on top."""
+    longer = [passage for passage in passages if len(passage.rows) > 1]
+    is_plain = all(passage.end is None and not passage.speaker for passage in passages)
+    if not preamble or not is_plain or 3 * len(longer) > len(passages) or passages[-1] in longer:
+        return []
+    if not all(len(passage.rows) == 2 and _is_chapter(passage.rows[1]) for passage in longer):
+        return []
+    return [passage.rows.pop() for passage in longer]
+
+
+def _is_chapter(row: str) -> bool:
+    return len(row.split()) <= MAX_CHAPTER_WORDS and not row[0].islower() and row[-1] not in ".,"

@@ -6,6 +6,8 @@ from tests.text.support import ASK, LAST, REPLY, SCENE, noted, read, turns
 
 DIALOGUES = {
     "capitals": "MIA: $1\nTOM: $2\nMIA: $3",
+    "one row": "Mia: $1 Tom: $2 Mia: $3",
+    "two on a row": "MIA: $1\nTOM (tired): $2 MIA: $3",
     "lower case": "mia: $1\ntom: $2\nmia: $3",
     "no space": "Mia:$1\nTom:$2\nMia:$3",
     "french colons": "Mia : $1\nTom : $2\nMia : $3",
@@ -146,3 +148,14 @@ def test_a_name_that_nothing_bears_out_is_listed_in_a_note(above):
     reading = read(f"{above}Gardening: A slow way to kill plants.")
     assert noted(reading) == "Left out as speakers' names: “Gardening”."
     assert not read(f"{above}Mia: $1\nTom: $2").notes
+
+
+def test_a_name_within_a_turn_is_speech_unless_it_is_borne_out():
+    text = "Mia: Read the sign. Dogs: Keep out.\nTom: I can't read.\nMia: Good dog."
+    assert turns(read(text))[0] == ("Mia", "Read the sign. Dogs: Keep out.")
+    one_liner = "Marriage: a word. Divorce: a sentence."
+    assert turns(read(one_liner)) == [(None, one_liner)]
+    assert turns(read("Mia: Who's there? Dr. Lee: Your dentist.")) == [
+        ("Mia", "Who's there?"),
+        ("Dr. Lee", "Your dentist."),
+    ]

@@ -84,3 +84,11 @@ def test_a_name_in_small_letters_is_a_speaker():
 
 def test_round_stamps_a_few_seconds_apart_are_not_a_diary():
     assert [line.start for line in read("1:00 $1\n1:05 $2").lines] == [60, 65]
+
+
+def test_youtubes_chapter_titles_are_not_speech():
+    rows = ["Intro", "0:00", "good evening", "0:03", "i bought a kettle", "The kettle", "0:07"]
+    result = read("\n".join([*rows, "it said no", "0:09", "and i respect that"]))
+    said = " ".join(line.text for line in result.lines)
+    assert said == "good evening i bought a kettle it said no and i respect that"
+    assert "“The kettle”" in " ".join(result.notes)
