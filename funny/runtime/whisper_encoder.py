@@ -102,7 +102,7 @@ class _Layer:
         query, value = (weights.pair(f"{name}.self_attn.{part}_proj") for part in "qv")
         key = weights[f"{name}.self_attn.k_proj.weight"], torch.zeros_like(query[1])
         self.project = _linear(*(torch.cat(three) for three in zip(query, key, value, strict=True)))
-        self.merge = _linear(*weights.pair(f"{name}.self_attn.out_proj"))
+        self.merge = _exact(*weights.pair(f"{name}.self_attn.out_proj"))  # small, but sensitive
         self.widen, self.narrow = (_linear(*weights.pair(f"{name}.fc{n}")) for n in (1, 2))
         self.attention_norm = weights.norm(f"{name}.self_attn_layer_norm")
         self.last_norm = weights.norm(f"{name}.final_layer_norm")
@@ -115,11 +115,22 @@ class _Layer:
         return states + self.narrow(functional.gelu(self.widen(self.last_norm(states))))
 
 
-def _linear(weight: Tensor, bias: Tensor) -> Step:
-    if encoder_dtype() == torch.float32 and int8.is_fast() and weight.shape[1] % int8.BLOCK == 0:
-        product = int8.Int8Linear(*int8.quantised(weight))
-        return lambda inputs: product(inputs).add_(bias)
+def _exact(weight: Tensor, bias: Tensor) -> Step:
     return partial(functional.linear, weight=weight, bias=bias)
+
+
+def _linear(weight: Tensor, bias: Tensor) -> Step:
+    """In int8 on a processor that has no bfloat16."""
+    if encoder_dtype() != torch.float32 or not int8.is_fast() or weight.shape[1] % int8.BLOCK:
+        return _exact(weight, bias)
+    product, halved = int8.Int8Linear(*int8.quantised(weight)), weight.half()
+
+    def step(inputs: Tensor) -> Tensor:
+        # Rounding what all the states share would push them all the same way.
+        mean = inputs.mean(1, keepdim=True)
+        return product(inputs - mean).add_(functional.linear(mean, halved.float(), bias))
+
+    return step
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
