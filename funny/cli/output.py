@@ -16,7 +16,7 @@ from rich.table import Column, Table
 
 from funny.core import summary
 from funny.core.contest import contest_of
-from funny.core.errors import BadInput, FunnyError
+from funny.core.errors import BadInput, FunnyError, noticing_full_disk
 from funny.core.figures import Table as Figures
 from funny.core.progress import Stages
 from funny.core.records import Analysis, Progress
@@ -37,7 +37,7 @@ _stages = Stages()
 @contextmanager
 def working() -> Iterator[None]:
     """Keeps what libraries print out of the results, and clears the progress bar at the end."""
-    with closing(_stages), redirect_stdout(sys.stderr):
+    with closing(_stages), redirect_stdout(sys.stderr), noticing_full_disk():
         yield
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
-from funny.core.errors import BadInput, FunnyError, ModelUnavailable
+from funny.core.errors import BadInput, FunnyError, ModelUnavailable, is_disk_full
 from funny.core.progress import track
 from funny.core.records import Request
 from funny.corpora.episodes import Episode
@@ -77,12 +77,14 @@ def index(folder: Path, show: str, scheduler: str | None = None) -> Outcome:
 
 
 def analyse(task: Task) -> Result | str:
-    """What a worker does. A bad file gives its message; a missing model stops everything."""
+    """What a worker does. A bad file gives its message; no model or no space stops all."""
     try:
         return analysed.analyse(task.request, task.episode, task.episode.name)
     except ModelUnavailable:
         raise
     except (FunnyError, OSError) as error:
+        if is_disk_full(error):
+            raise
         return str(error)
 
 

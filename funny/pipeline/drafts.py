@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from funny.core.errors import BadInput, LimitExceeded
@@ -29,20 +29,27 @@ def split_jokes(text: str) -> list[str]:
     return re.split(r"\n{2,}", "\n".join(lines))
 
 
-def score_jokes(jokes: Sequence[str], cancel: threading.Event | None = None) -> list[Draft]:
-    """In the order given."""
+def score_jokes(
+    jokes: Sequence[str],
+    cancel: threading.Event | None = None,
+    step: Callable[[], None] = lambda: None,
+) -> list[Draft]:
+    """In the order given. `step` is called between two jokes."""
     _check(jokes, "joke")
-    return _ranked(jokes, _scores(jokes, cancel))
+    return _ranked(jokes, _scores(jokes, cancel, step))
 
 
 def score_punchlines(
-    set_up: str, punchlines: Sequence[str], cancel: threading.Event | None = None
+    set_up: str,
+    punchlines: Sequence[str],
+    cancel: threading.Event | None = None,
+    step: Callable[[], None] = lambda: None,
 ) -> list[Draft]:
     """Each punchline straight after the set-up, in the order given."""
     _check([set_up], "set-up")
     _check(punchlines, "punchline")
     jokes = [f"{set_up.strip()}\n{punchline.strip()}" for punchline in punchlines]
-    return _ranked(punchlines, _scores(jokes, cancel))
+    return _ranked(punchlines, _scores(jokes, cancel, step))
 
 
 def _check(texts: Sequence[str], kind: str) -> None:
@@ -60,13 +67,20 @@ def _check(texts: Sequence[str], kind: str) -> None:
             raise BadInput(f"{name} holds no spoken words.")
 
 
-def _scores(jokes: Sequence[str], cancel: threading.Event | None) -> list[float]:
+def _scores(
+    jokes: Sequence[str], cancel: threading.Event | None, step: Callable[[], None]
+) -> list[float]:
     from funny.pipeline import analysing  # It takes seconds to import, so the checks come first.
 
     with temporary_workspace() as workspace:
         workspace = replace(workspace, cancel=cancel or workspace.cancel)
-        clips = (analysing.analyze_in(workspace, Request.of_text(joke)) for joke in jokes)
-        return [clip.analysis.moments[-1].score for clip in clips]
+        scores: list[float] = []
+        for joke in jokes:
+            if scores:
+                step()
+            clip = analysing.analyze_in(workspace, Request.of_text(joke))
+            scores.append(clip.analysis.moments[-1].score)
+        return scores
 
 
 def _ranked(texts: Sequence[str], scores: Sequence[float]) -> list[Draft]:

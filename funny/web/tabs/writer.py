@@ -1,6 +1,7 @@
 """The Analyse tab's "Try jokes": several punchlines on one set-up, or a list of separate jokes."""
 
-import threading
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request
@@ -9,7 +10,7 @@ from fastapi.responses import HTMLResponse
 from funny.display.rendering import render
 from funny.pipeline import drafts
 from funny.runtime.model_thread import import_in_turn
-from funny.web.site import in_queue
+from funny.web.site import question
 
 router = APIRouter(prefix="/ui/writer", default_response_class=HTMLResponse)
 
@@ -18,19 +19,22 @@ Text = Annotated[str, Form()]
 
 @router.post("/punchlines")
 async def try_punchlines(request: Request, set_up: Text = "", punchlines: Text = "") -> str:
-    def work(cancel: threading.Event) -> str:
-        import_in_turn("funny.pipeline.analysing")
-        scored = drafts.score_punchlines(set_up, drafts.split_jokes(punchlines), cancel)
-        return render("analyse/writer/drafts.html", drafts=scored)
-
-    return await in_queue(request, work)
+    endings = drafts.split_jokes(punchlines)
+    return await _ranked(request, partial(drafts.score_punchlines, set_up, endings))
 
 
 @router.post("/jokes")
 async def score_jokes(request: Request, jokes: Text = "") -> str:
-    def work(cancel: threading.Event) -> str:
+    return await _ranked(request, partial(drafts.score_jokes, drafts.split_jokes(jokes)))
+
+
+async def _ranked(request: Request, score: Callable[..., list[drafts.Draft]]) -> str:
+    """It gives way to other work after each draft."""
+
+    def work() -> str:
         import_in_turn("funny.pipeline.analysing")
-        scored = drafts.score_jokes(drafts.split_jokes(jokes), cancel)
+        scored = score(running.job.workspace.cancel, running.step)
         return render("analyse/writer/drafts.html", drafts=scored)
 
-    return await in_queue(request, work)
+    async with question(request) as running:
+        return await running.run(work)
