@@ -1,5 +1,7 @@
 """The `funny` command. Each command imports what it needs, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -9,6 +11,9 @@ import typer
 
 from funny.cli import analysis, compare, export, library, scenes, serving, training, viewers
 from funny.core.errors import FunnyError, noticing_full_disk
+from funny.runtime import gpu_memory
+
+GARBAGE_THRESHOLD = 20_000  # new objects between collections; Python's own is 700
 
 app = typer.Typer(
     help="Find the funny moments in a clip, and see why.",
@@ -41,10 +46,14 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may not have every character.
         sys.stdout.reconfigure(errors="replace")
+    # PyTorch and transformers make a million lasting objects. Looking through them for garbage
+    # would take a second as they load, and another at the end.
+    gc.set_threshold(GARBAGE_THRESHOLD)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("funny").setLevel(logging.INFO)
     try:
-        with noticing_full_disk():
+        with noticing_full_disk(), gpu_memory.explained():
             app(arguments)
     except (FunnyError, OSError) as error:
         raise SystemExit(str(error)) from None

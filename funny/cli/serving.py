@@ -41,5 +41,7 @@ def download() -> None:
     """Fetch every model and build the library, so that the app then works offline."""
     from funny.server import offline
 
-    offline.prepare()
-    print("Everything is in place; funny now works offline.")
+    if missing := offline.prepare():
+        print(f"funny now works offline, but without {', '.join(missing)}.")
+    else:
+        print("Everything is in place; funny now works offline.")

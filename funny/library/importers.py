@@ -49,10 +49,10 @@ def add(name: str, local: Path | None = None, pause: Pause = no_pause) -> None:
             raise BadInput(f"{where} holds nothing of {card.name}; see datasets/{card.name}.md.")
 
 
-def add_starters(installed: Iterable[str], pause: Pause = no_pause) -> None:
-    """Those that the library lacks, unless its owner removed them. Failures give one warning."""
+def add_starters(installed: Iterable[str], pause: Pause = no_pause) -> list[str]:
+    """Those that the library lacks, unless its owner removed them. Gives the ones that failed."""
     if not settings().starter_datasets or settings().read_only_library:
-        return
+        return []
     failed, present = {}, set(installed)
     for name in STARTERS:
         if name not in present and not _removal_mark(name).exists():
@@ -70,6 +70,7 @@ def add_starters(installed: Iterable[str], pause: Pause = no_pause) -> None:
             " and ".join(failed),
             next(iter(failed.values())),
         )
+    return list(failed)
 
 
 def remove(name: str) -> None:

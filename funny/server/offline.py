@@ -16,7 +16,8 @@ from funny.runtime.model_thread import in_turn
 log = logging.getLogger(__name__)
 
 
-def prepare() -> None:
+def prepare() -> list[str]:
+    """Gives what could not be had, of the things that funny can do without."""
     chosen = settings()
     for load in LOADERS.values():
         in_turn(load)
@@ -26,10 +27,12 @@ def prepare() -> None:
     fetch(chosen.object_model)
     if not chosen.llm_url:
         fetch(chosen.llm_model)
-    importers.add_starters(row["name"] for row in Library().datasets())
+    missing = importers.add_starters(row["name"] for row in Library().datasets())
     for sketch in sample.sketches().values():
         clip_cache.sketch_clip(sketch)
     try:
         wordnet.load()
     except FunnyError as error:
         log.warning("%s Only `funny stimulus` needs WordNet; FUNNY_WORDNET names a copy.", error)
+        missing.append("WordNet")
+    return missing
