@@ -41,7 +41,6 @@ def write(
     source: Path,
     target: Path,
     options: ClipOptions,
-    cancel: threading.Event,
     *,
     separate: bool,
     picture: bool,
@@ -54,7 +53,7 @@ def write(
         "captions": captions(analysis, spans) if picture and options.captions else [],
     }
     if not separate:
-        Child("cut", cancel, **order, outputs={str(target.resolve()): spans}).wait()
+        Child("cut", threading.Event(), **order, outputs={str(target.resolve()): spans}).wait()
         return
     ending = ".mp4" if picture else ".m4a"
     with TemporaryDirectory(prefix=".clips-", dir=target.resolve().parent) as folder:
@@ -63,7 +62,7 @@ def write(
             for number, span in enumerate(spans, 1)
         ]
         outputs = {str(file): [span] for file, span in zip(files, spans, strict=True)}
-        Child("cut", cancel, **order, outputs=outputs).wait()
+        Child("cut", threading.Event(), **order, outputs=outputs).wait()
         with zipfile.ZipFile(target, "w") as archive:
             for file in files:
                 archive.write(file, file.name)

@@ -1,6 +1,5 @@
 """Every export by name, for the page and the command line."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -61,7 +60,6 @@ def write(
     options: ClipOptions | None = None,
     *,
     stopped: str | None = None,
-    cancel: threading.Event | None = None,
 ) -> None:
     """`laughter` is a recording of a laugh, for the laugh track.
 
@@ -80,15 +78,13 @@ def write(
     elif not form.needs_recording:
         _write_text(target, _TEXTS[name](analysis))
     else:
-        cancel, picture = cancel or threading.Event(), not name.startswith("sound-")
-        source = conversion.video(clip, cancel) if picture else clip.preview
+        picture = not name.startswith("sound-")
+        source = conversion.video(clip) if picture else clip.preview
         if not source:
             raise BadInput("That needs the recording, and this analysis has none.")
         if form.cuts:
             separate, options = form.ending == ".zip", options or ClipOptions()
-            clips.write(
-                analysis, source, target, options, cancel, separate=separate, picture=picture
-            )
+            clips.write(analysis, source, target, options, separate=separate, picture=picture)
         else:
             laugh_track.write(analysis, source, target, laughter)
 

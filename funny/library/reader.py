@@ -72,6 +72,11 @@ class Library:
             ) USING (name) ORDER BY name"""
         )
 
+    def prepare_search(self) -> None:
+        """Otherwise the first search builds the index, which takes a second in a large library."""
+        with self.cursor() as cursor:
+            self._index(cursor)
+
     def _index(self, cursor: Connection) -> WordIndex:
         """Of the cursor's snapshot. It outlasts a change of scores or speakers, but not of rows."""
         ((size, digest),) = cursor.execute(

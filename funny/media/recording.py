@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
 import numpy as np
 
 from funny.core.records import Original, Request
 from funny.core.settings import settings
+from funny.files import scratch
 from funny.files.checks import check_file
 from funny.media.child import Child
 from funny.media.decoded_files import (
@@ -47,8 +47,13 @@ class Workspace:
 
 @contextmanager
 def temporary_workspace(*, preview: bool = False, may_copy: bool = False) -> Iterator[Workspace]:
-    with TemporaryDirectory(prefix="funny-") as folder:
-        yield Workspace(Path(folder), preview, may_copy=may_copy)
+    """If the process is killed, the next one that needs a workspace deletes this one."""
+    folder = scratch.OwnedFolder()
+    try:
+        scratch.sweep(folder.root.parent)
+        yield Workspace(folder.path, preview, may_copy=may_copy)
+    finally:
+        folder.delete()
 
 
 def list_tracks(path: Path) -> dict[str, list[str]]:
@@ -56,15 +61,11 @@ def list_tracks(path: Path) -> dict[str, list[str]]:
     return Child("tracks", threading.Event(), path=str(path.resolve())).wait()
 
 
-def make_preview(
-    file: Path, workspace: Workspace, max_minutes: float = math.inf, audio_track: int | None = None
-) -> "Recording":
+def make_preview(file: Path, workspace: Workspace, max_minutes: float = math.inf) -> "Recording":
     """Decode `file` into a preview, which may then be read outside the decoder's process."""
     limit = min(max_minutes, workspace.max_minutes)
     workspace = replace(workspace, preview=True, may_copy=False, max_minutes=limit)
-    with Recording(
-        Request(file, audio_track=audio_track, subtitle_track=0), workspace
-    ) as recording:
+    with Recording(Request(file, subtitle_track=0), workspace) as recording:
         recording.wait_for_picture()
     return recording
 

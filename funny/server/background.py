@@ -21,8 +21,9 @@ log = logging.getLogger(__name__)
 
 
 class Background:
-    def __init__(self, jobs: Jobs) -> None:
-        self.jobs, self.stop = jobs, threading.Event()
+    def __init__(self, jobs: Jobs, shown: Library) -> None:
+        """`shown` is the library as visitors see it."""
+        self.jobs, self.shown, self.stop = jobs, shown, threading.Event()
         self.requested_at = 0.0
 
     def start(self) -> None:
@@ -40,6 +41,7 @@ class Background:
             if wanted:
                 installed = (row["name"] for row in Library().datasets())
                 importers.add_starters(installed, self._wait_for_jobs)
+            self.shown.prepare_search()
             if not self.jobs.load_error:
                 for sketch in sample.sketches().values():
                     with self.jobs.queue.when_idle(self.stop):

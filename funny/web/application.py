@@ -16,6 +16,7 @@ from funny.library import importers
 from funny.library.reader import Library
 from funny.server import whisper_sizes
 from funny.server.background import Background
+from funny.server.conversions import Conversions
 from funny.server.disk import Disk
 from funny.server.followup import FollowUp
 from funny.server.housekeeping import Housekeeping
@@ -32,6 +33,7 @@ from funny.web.tabs import (
     exports,
     form,
     learn,
+    player,
     results,
     row,
     scenes,
@@ -41,7 +43,7 @@ from funny.web.tabs import (
     writer,
 )
 
-ANALYSE_TAB = (form, results, analyse, edits, why, exports, compare, writer)
+ANALYSE_TAB = (form, results, analyse, player, edits, why, exports, compare, writer)
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +54,9 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
     uploads = Uploads(folder.path / "uploads")
     os.environ["GRADIO_TEMP_DIR"] = str(uploads.folder)
     jobs = Jobs(folder.path / "jobs", Disk(folder.path, uploads))
-    background, housekeeping = Background(jobs), Housekeeping(jobs, uploads, folder.root.parent)
+    library, conversions = Library(public=public, allowed=allowed), Conversions(jobs)
+    background = Background(jobs, library)
+    housekeeping = Housekeeping(jobs, uploads, folder.root.parent)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -61,6 +65,7 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
         threading.Thread(target=_build_library, daemon=True).start()
         yield
         background.stop.set()
+        conversions.stop()
         housekeeping.stop()
         jobs.cancel_all()
         folder.delete()
@@ -68,9 +73,7 @@ def create_app(*, public: bool = False, allowed: Sequence[str] = ()) -> FastAPI:
     field_bytes = round(guard.max_form_bytes())  # By default, a field of text may have only 1 MB.
     app = FastAPI(lifespan=lifespan, openapi_url=None, form_limits={"max_part_size": field_bytes})
     app.state.folder = folder
-    app.state.site = Services(
-        jobs, FollowUp(jobs), Library(public=public, allowed=allowed), uploads, sizes
-    )
+    app.state.site = Services(jobs, FollowUp(jobs), conversions, library, uploads, sizes)
     app.add_middleware(gradio_files.OnlyUploads, uploads=uploads.folder)
     app.add_middleware(intake.Intake, jobs=jobs)
     refusals.install(app)

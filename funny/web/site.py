@@ -17,12 +17,14 @@ from fastapi import Depends, Request, UploadFile
 from funny.core.errors import BadInput, Cancelled, NotFound
 from funny.library.reader import Library
 from funny.runtime.model_thread import in_turn
+from funny.server.conversions import Conversions
 from funny.server.followup import FollowUp
 from funny.server.job_queue import WAITING_POLL_SECONDS
 from funny.server.jobs import Job, Jobs, for_visitor
 from funny.server.uploads import Uploads
 
 POLL_SECONDS = 0.02
+PRIVATE = {"Cache-Control": "private, max-age=600"}  # the headers of a clip's files
 
 T = TypeVar("T")
 
@@ -33,6 +35,7 @@ _decoding = ThreadPoolExecutor(3, "decoding")
 class Services:
     jobs: Jobs
     follow_up: FollowUp
+    conversions: Conversions
     library: Library
     uploads: Uploads
     whisper_sizes: Sequence[str]

@@ -117,7 +117,7 @@ def test_a_server_adds_the_starters_in_the_background(own_library, mirror, confi
     (speeches,) = sources.DOWNLOADS["white-house"]
     mirror[speeches.path] = archive("x/a_MASTER_President/2011-01-02.txt", SPEECH)
     jobs = SimpleNamespace(load_models=lambda _: None, load_error="none here", queue=Queue(1))
-    background = Background(jobs)
+    background = Background(jobs, own_library)
     (thread := threading.Thread(target=background._run)).start()
     try:
         assert wait_for(lambda: sizes(own_library).get("white-house")) == (1, 2)

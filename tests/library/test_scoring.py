@@ -84,7 +84,7 @@ def test_a_fast_run_loses_no_score(tiny, monkeypatch):
 
 def test_an_idle_server_stops_at_its_bound(tiny):
     importers.remove("sample")
-    background = Background(SimpleNamespace(queue=Queue(1)))
+    background = Background(SimpleNamespace(queue=Queue(1)), tiny)
     assert background._score(tiny, 3) == 3 == len(tiny.rows("FROM stored.scores"))
 
 

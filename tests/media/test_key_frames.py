@@ -1,6 +1,5 @@
 import math
 import random
-import threading
 from fractions import Fraction
 
 import av
@@ -77,7 +76,7 @@ def test_a_video_that_browsers_may_not_play_is_converted_only_on_request(tmp_pat
     clip = Clip(None, preview=recording.preview, original=recording.original)
     assert clip.original.suits_browsers and not conversion.ready_video(clip)
     assert len(list(preview.decoded(clip.preview, "video"))) == 5
-    video = conversion.video(clip, threading.Event())
+    video = conversion.video(clip)
     assert video == conversion.ready_video(clip) and list(video.parent.iterdir()) == [video]
     assert len(list(preview.decoded(video, "video"))) == 5 * RATE
 

@@ -1,5 +1,3 @@
-import threading
-
 import av
 import numpy as np
 import pytest
@@ -25,7 +23,7 @@ def test_every_container_gives_an_upright_preview_of_the_same_length(data, tmp_p
         with Recording(Request(file), Workspace(folder, True, may_copy=True)) as recording:
             recording.wait_for_picture()
         clip = Clip(None, preview=recording.preview, original=recording.original)
-        with av.open(conversion.video(clip, threading.Event())) as made:
+        with av.open(conversion.video(clip)) as made:
             assert made.duration / av.time_base == pytest.approx(recording.duration, abs=0.3), file
         assert recording.has_video == (file.stem not in ("ac3", "mka", "with-attached-pic"))
         if recording.has_video:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from fastapi import APIRouter, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import HTMLResponse
 
 from funny.core import ranking, summary, unfinished
-from funny.core.errors import Cancelled, NotFound
+from funny.core.errors import Cancelled
 from funny.core.records import Clip
 from funny.core.settings import settings
 from funny.display import lines, shapes
@@ -14,10 +14,9 @@ from funny.display.rendering import render
 from funny.llm import endpoint, opinion, prompts
 from funny.media import preview as previews
 from funny.server.jobs import Job
-from funny.web.site import MomentIndex, OwnJob, Services, Site
+from funny.web.site import PRIVATE, MomentIndex, OwnJob, Services, Site
 from funny.web.tabs import exports
 
-PRIVATE = {"Cache-Control": "private, max-age=600"}
 # Each is an element of analyse/result.html, and a template in analyse/parts/.
 PARTS = (
     "player",
@@ -63,13 +62,6 @@ def view(site: Site, job: OwnJob, version: int = -1) -> dict[str, Any]:
         "can_reword": bool(clip.tokens),
         "parts": parts,
     }
-
-
-@router.get("/jobs/{token}/preview.mp4")
-def preview(job: OwnJob) -> FileResponse:
-    if not job.clip.preview:
-        raise NotFound("This analysis has no preview.")
-    return FileResponse(job.clip.preview, headers=PRIVATE)
 
 
 @router.get("/jobs/{token}/frames/{second}.jpg")

@@ -19,9 +19,8 @@ from funny.llm.prompts import Prompt
 from funny.media import preview as previews
 from funny.media.decoded_files import PREVIEW, STILLS
 from funny.pipeline import clip_cache
-from funny.web.site import Site, among_decoders, in_queue
+from funny.web.site import PRIVATE, Site, among_decoders, in_queue
 
-PRIVATE = {"Cache-Control": "private, max-age=600"}
 POSTER_SIDE = 480
 
 router = APIRouter(prefix="/ui", default_response_class=HTMLResponse)

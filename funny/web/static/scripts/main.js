@@ -3,6 +3,7 @@ import { $ } from "./dom.js";
 import "./forms.js";
 import { watchModels } from "./models.js";
 import { startNavigation } from "./navigation.js";
+import "./moving_picture.js";
 import { loadPlotly } from "./plotting.js";
 import "./shelf.js";
 import { sync } from "./state.js";
