@@ -21,7 +21,7 @@ from funny.media.levels import level_db
 
 PAD_SECONDS = 0.2  # of real sound on each side of a stretch
 CHUNK_SECONDS = 29.5  # Whisper takes 30
-BATCH = 3  # chunks; more would hold up other visitors
+BATCH = 4  # chunks; more would hold up other visitors
 LONGEST_STRETCH = 20
 LEVEL_RATE = 10
 LONGEST_HELD_SECONDS = 5  # of singing between two parts that the detector takes for speech
@@ -49,7 +49,7 @@ def stretches(heard: Heard, read: Read) -> list[Span]:
 
 
 def next_chunks(waiting: Sequence[Span]) -> list[Chunk]:
-    """One batch: decoding several chunks costs little more than decoding one."""
+    """One batch, whose chunks are decoded side by side."""
     chunks: list[Chunk] = []
     while waiting and len(chunks) < BATCH:
         lengths = np.cumsum([end - start + 2 * PAD_SECONDS for start, end in waiting[:100]])

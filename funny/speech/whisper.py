@@ -4,6 +4,8 @@ import hashlib
 import logging
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +23,10 @@ from funny.files.atomic import made_once
 from funny.media.decoded_files import SAMPLE_RATE
 from funny.runtime import int8
 from funny.runtime.downloads import fetch
-from funny.runtime.hardware import device, in_batches
+from funny.runtime.hardware import device
 from funny.runtime.whisper_encoder import SoundEncoder
 
+DECODERS = 2  # side by side, since the steps of one are too small to share among threads
 TOKENS_PER_SECOND = 8  # above any real speech, so that a loop ends early
 MIN_LOG_PROBABILITY = -1.3
 STRICT_LOG_PROBABILITY = -1.0  # for a second try, on sound that may be no speech at all
@@ -38,12 +41,16 @@ log = logging.getLogger(__name__)
 
 class Whisper:
     def __init__(self, name: str) -> None:
+        threads = torch.get_num_threads()
         self.model = WhisperModel(
             str(converted(name)),
             device=device().type,
             compute_type="auto" if device().type == "cuda" else "int8",
-            cpu_threads=torch.get_num_threads(),
+            cpu_threads=max(1, threads // DECODERS),
+            num_workers=DECODERS,
         )
+        torch.set_num_threads(threads)  # CTranslate2 has set OpenMP's, which PyTorch shares.
+        self.decoders = ThreadPoolExecutor(DECODERS, "whisper")
         # On an x86 processor, PyTorch encodes up to twice as fast as CTranslate2.
         self.encoder = SoundEncoder(name) if device().type == "cpu" and int8.is_fast() else None
 
@@ -53,58 +60,46 @@ class Whisper:
         """The timed words in each sound of at most 30 s, with their leading spaces; the language.
 
         A sound gives no words if Whisper is unsure of them, or never comes to an end.
+        The library's `transcribe` would run the encoder a second time to find the language.
         """
+        features = [self.model.feature_extractor(sound)[..., :-1] for sound in sounds]
+        encode_each = map if self.encoder else self.decoders.map  # PyTorch uses every core.
+        encoded = list(encode_each(self._encode, features))
+        language = language or self._language(encoded[0])
+        least = STRICT_LOG_PROBABILITY if strict else MIN_LOG_PROBABILITY
+        decode = partial(self._decode, language=language, least_log_probability=least)
+        return list(self.decoders.map(decode, encoded, map(len, sounds))), language
 
-        def hear(batch: Sequence[np.ndarray]) -> list[list[Word]]:
-            nonlocal language
-            found, language = self._words(batch, language, strict)
-            return found
-
-        return list(in_batches(sounds, hear)), language or "en"
-
-    def _words(
-        self, sounds: Sequence[np.ndarray], language: str | None, strict: bool
-    ) -> tuple[list[list[Word]], str]:
-        """The library's `transcribe` would run the encoder a second time to find the language."""
-        model, lengths = self.model, [len(sound) / SAMPLE_RATE for sound in sounds]
-        features = [model.feature_extractor(sound)[..., :-1] for sound in sounds]
-        encoded = self._encode(np.stack([pad_or_trim(one) for one in features]))
-        language = language or self._language(encoded)
+    def _decode(
+        self, encoded: Any, samples: int, language: str, least_log_probability: float
+    ) -> list[Word]:
+        model, seconds = self.model, samples / SAMPLE_RATE
         tokenizer = Tokenizer(
             model.hf_tokenizer, model.model.is_multilingual, "transcribe", language
         )
-        results = model.model.generate(
+        (result,) = model.model.generate(
             encoded,
-            [model.get_prompt(tokenizer, [], without_timestamps=True)] * len(sounds),
+            [model.get_prompt(tokenizer, [], without_timestamps=True)],
             beam_size=1,
-            max_length=2 * self._most_tokens(max(lengths)),
+            max_length=2 * self._most_tokens(seconds),
             return_scores=True,
             suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
         )
-        texts = []
-        for result, seconds in zip(results, lengths, strict=True):
-            tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-            is_sure = result.scores[0] >= (
-                STRICT_LOG_PROBABILITY if strict else MIN_LOG_PROBABILITY
-            )
-            texts.append(tokens if is_sure and len(tokens) < self._most_tokens(seconds) else [])
-        # Alignment takes no empty text, so a full stop stands in for it.
-        segments: list[list[dict[str, Any]]] = [
-            [{"tokens": tokens or tokenizer.encode("."), "seek": 0, "start": 0, "end": seconds}]
-            for tokens, seconds in zip(texts, lengths, strict=True)
-        ]
-        frames = [one.shape[-1] for one in features]
-        model.add_word_timestamps(segments, tokenizer, encoded, frames, OPENING, CLOSING, 0)
-        return [
-            _whole_words(segment["words"]) if tokens else []
-            for (segment,), tokens in zip(segments, texts, strict=True)
-        ], language
+        tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+        is_sure = result.scores[0] >= least_log_probability
+        if not is_sure or not 0 < len(tokens) < self._most_tokens(seconds):
+            return []
+        segment: dict[str, Any] = {"tokens": tokens, "seek": 0, "start": 0, "end": seconds}
+        frames = [samples // model.feature_extractor.hop_length]
+        model.add_word_timestamps([[segment]], tokenizer, encoded, frames, OPENING, CLOSING, 0)
+        return _whole_words(segment["words"])
 
     def _most_tokens(self, seconds: float) -> int:
         """CTranslate2 writes at most half of the `max_length` that it is given."""
         return min(self.model.max_length // 2, round(16 + TOKENS_PER_SECOND * seconds))
 
     def _encode(self, features: np.ndarray) -> Any:
+        features = pad_or_trim(features)[None]
         if not self.encoder:
             return self.model.encode(features)
         states = self.encoder.layer_states(torch.from_numpy(features))[-1]
