@@ -1,4 +1,4 @@
-"""Open an untrusted file and walk its streams. Runs only in the decoder's own process."""
+"""Open a file and walk its streams. A user's own file is opened only in the decoder's process."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -80,7 +80,7 @@ class Walk:
         """When a packet or frame starts. A header can lie, so the limit is checked here too."""
         if item.pts is None:
             return None
-        seconds = float(item.pts * item.time_base) - self.origin
+        seconds = item.pts * float(item.time_base) - self.origin
         check_length(seconds, self.max_minutes)
         return seconds
 

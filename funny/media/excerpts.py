@@ -1,4 +1,4 @@
-"""Read stretches of a recording without decoding what lies between them. For the decoder only."""
+"""Read stretches of a recording without decoding what lies between them."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Read what decoding wrote. The video of a preview is safe to decode here unless it was copied."""
+"""Read what decoding wrote. The decoder has been through all of it, except a copied video."""
 
 import io
 import math
@@ -11,6 +11,8 @@ import numpy as np
 from PIL import Image
 
 from funny.core.errors import NotFound
+from funny.media import container as media
+from funny.media import excerpts
 from funny.media.decoded_files import PREVIEW_SAMPLE_RATE, STILLS
 from funny.media.writers import Ticker
 
@@ -58,22 +60,14 @@ def frames(
 
 def sound(preview: Path, start: float, end: float) -> np.ndarray:
     """(2, samples) at PREVIEW_SAMPLE_RATE, with silence where the preview has none."""
-    samples = np.zeros((2, round((end - start) * PREVIEW_SAMPLE_RATE)), np.float32)
-    for frame in decoded(preview, "audio", start - 0.1, end):
-        first = round((frame.time - start) * PREVIEW_SAMPLE_RATE)
-        block = frame.to_ndarray()[:, max(0, -first) : max(0, samples.shape[1] - first)]
-        samples[:, max(0, first) : max(0, first) + block.shape[1]] = block
-    return samples
+    with media.open_media(str(preview)) as container:
+        audio = next(iter(container.streams.audio), None)
+        stretch = excerpts.Sound(media.Walk(container, math.inf), audio, start)
+        return stretch.read(round((end - start) * PREVIEW_SAMPLE_RATE))
 
 
-def decoded(preview: Path, kind: str, start: float = 0, end: float = math.inf) -> Iterator[Any]:
-    """The frames of the "audio" or "video" stream that start in the range."""
+def decoded(preview: Path, kind: str) -> Iterator[Any]:
+    """The frames of the "audio" or "video" stream."""
     with av.open(preview) as container:
         for stream in getattr(container.streams, kind):
-            if start > 0:
-                container.seek(int(start / stream.time_base), stream=stream)
-            for frame in container.decode(stream):
-                if frame.time >= end:
-                    return
-                if frame.time >= start:
-                    yield frame
+            yield from container.decode(stream)

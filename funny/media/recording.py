@@ -111,6 +111,7 @@ class Recording:
                 **self.common,
                 audio_index=self.audio_index,
                 picture_end=self.picture_end,
+                has_plain_sound=self.suits_browsers and not self.damaged,
                 key_frames=self.key_frames,
                 with_preview=self.workspace.preview,
                 may_copy=self.workspace.preview and self.workspace.may_copy,

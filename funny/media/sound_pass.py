@@ -108,7 +108,7 @@ def extract_sound(
                     for block in clock.place(frame):
                         channels.add(block)
             elif (start := walk.time(packet)) is not None:
-                end = start + float((packet.duration or 0) * packet.time_base)
+                end = start + (packet.duration or 0) * float(packet.time_base)
                 if packet.stream.type == "video":
                     picture_end = max(picture_end, end, start + 0.01)
                     if key_frames.stands_alone(packet):

@@ -11,9 +11,9 @@ import av
 from funny.media import container as media
 from funny.media import writers
 from funny.media.colours import StandardRange
-from funny.media.decoded_files import PREVIEW, PREVIEW_SAMPLE_RATE, SECONDS, STILLS, whole_seconds
+from funny.media.decoded_files import PREVIEW, SECONDS, STILLS, whole_seconds
 from funny.media.sampling import Sampler
-from funny.media.writers import Copied, Encoded, Picture, Preview
+from funny.media.writers import Copied, Encoded, Preview, Recipe
 
 SKIPPING_CODECS = ("h264", "hevc")  # They say of each frame whether another refers to it.
 
@@ -21,15 +21,22 @@ OnProgress = Callable[[float], None]
 
 
 def extract_picture(
-    on_progress: OnProgress, *, may_copy: bool, key_frames: list[float] | None, **options: Any
+    on_progress: OnProgress,
+    *,
+    may_copy: bool,
+    has_plain_sound: bool,
+    key_frames: list[float] | None,
+    **options: Any,
 ) -> dict[str, bool]:
     """A track that turns out to be unsound is decoded again, with no short cuts."""
     (Path(options["folder"]) / SECONDS).write_bytes(b"")
-    plain: Picture = "stills" if may_copy else "encoded"
-    quick: Picture = "copied" if may_copy and writers.can_copy(options["path"]) else plain
+    plain = quick = Recipe("stills" if may_copy else "encoded")
+    if may_copy:
+        quick = Recipe("copied" if writers.can_copy(options["path"]) else "stills", has_plain_sound)
 
-    def result(picture: Picture, damaged: bool) -> dict[str, bool]:
-        return {"damaged": damaged, "stills": picture == "stills" and options["picture_end"] > 0}
+    def result(recipe: Recipe, damaged: bool) -> dict[str, bool]:
+        has_stills = recipe.picture == "stills" and options["picture_end"] > 0
+        return {"damaged": damaged, "stills": has_stills}
 
     if quick != plain or key_frames:
         with suppress(av.FFmpegError):
@@ -40,7 +47,7 @@ def extract_picture(
 
 def _pass(
     on_progress: OnProgress,
-    picture: Picture,
+    recipe: Recipe,
     key_frames: list[float] | None,
     *,
     path: str,
@@ -56,10 +63,10 @@ def _pass(
         video: Any = media.picture_stream(container) if picture_end else None
         audio = container.streams[audio_index] if with_preview and audio_index is not None else None
         walk, standard, files = media.Walk(container, max_minutes), StandardRange(), Path(folder)
-        preview = Preview(files / PREVIEW, walk, video, audio, picture) if with_preview else None
+        preview = Preview(files / PREVIEW, walk, video, audio, recipe) if with_preview else None
         track = preview.video if preview else None
-        encoded = track if isinstance(track, Encoded) and picture == "encoded" else None
-        stills = track if isinstance(track, Encoded) and picture == "stills" else None
+        encoded = track if isinstance(track, Encoded) and recipe.picture == "encoded" else None
+        stills = track if isinstance(track, Encoded) and recipe.picture == "stills" else None
         if track and not stills:
             stills = writers.stills(stack.enter_context(av.open(files / STILLS, "w")), video)
         times = key_frames or whole_seconds(picture_end)
@@ -72,7 +79,7 @@ def _pass(
             if encoded:
                 encoded.hold(standard(frame), until)
 
-        shown, now = None, 0.0
+        shown, now, heard = None, 0.0, 0.0
         for packet in walk.packets([video, audio]):
             if packet.stream is video:
                 for frame in decode(packet):
@@ -85,10 +92,9 @@ def _pass(
                 if isinstance(track, Copied):
                     track.add(packet)
             elif preview:
-                for frame in walk.decode(packet):
-                    preview.add_sound(frame)
+                heard = walk.time(packet) or heard
+                preview.add_sound(packet)
             # Past the end of the picture, only the sound shows that decoding goes on.
-            heard = preview.sound.samples / PREVIEW_SAMPLE_RATE if preview and preview.sound else 0
             on_progress(max(now, heard) if now >= picture_end - 1 else now)
         if shown:
             hold(shown, picture_end)
@@ -134,4 +140,4 @@ def _is_needed(packet: Any, walk: media.Walk) -> bool:
     start = walk.time(packet)
     if start is None or not packet.duration or packet.stream.name not in SKIPPING_CODECS:
         return True
-    return (0.002 - start) % 1 < 2 * packet.duration * packet.time_base
+    return (0.002 - start) % 1 < 2 * packet.duration * float(packet.time_base)

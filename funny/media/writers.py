@@ -1,6 +1,7 @@
 """The two videos that decoding writes: a preview for the browser, and one still a second."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
@@ -128,21 +129,65 @@ _TRACKS: dict[Picture, Callable[[Any, Any], Encoded | Copied]] = {
 }
 
 
+class EncodedSound:
+    def __init__(self, file: Any, _source: Any, walk: media.Walk) -> None:
+        self.walk, self.track = walk, SoundTrack(file)
+        self.clock = media.AudioClock(walk, PREVIEW_SAMPLE_RATE, "stereo")
+
+    def add(self, packet: Any) -> None:
+        for frame in self.walk.decode(packet):
+            for block in self.clock.place(frame):
+                self.track.encode(block, "s16")
+
+    def write(self) -> None:
+        self.track.write()
+
+    def close(self) -> None:
+        self.track.close()
+
+
+class CopiedSound:
+    """The file's own AAC, all of which the first pass has decoded without a fault."""
+
+    def __init__(self, file: Any, source: Any, _walk: media.Walk) -> None:
+        self.file, self.stream = file, file.add_stream_from_template(source)
+        self.packets: list[Any] = []
+
+    def add(self, packet: Any) -> None:
+        if packet.size:
+            packet.stream = self.stream
+            self.packets.append(packet)
+
+    def write(self) -> None:
+        self.file.mux(self.packets)
+        self.packets.clear()
+
+    def close(self) -> None:
+        self.write()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a preview's two tracks are made."""
+
+    picture: Picture
+    copies_sound: bool = False
+
+
 class Preview:
     """H.264 and AAC, with none of the file's metadata."""
 
     def __init__(
-        self, path: Path, walk: media.Walk, video: Any, audio: Any, picture: Picture
+        self, path: Path, walk: media.Walk, video: Any, audio: Any, recipe: Recipe
     ) -> None:
         self.file = av.open(path, "w", options={"movflags": "faststart"})
-        self.clock = media.AudioClock(walk, PREVIEW_SAMPLE_RATE, "stereo")
-        self.video = _TRACKS[picture](self.file, video) if video else None
-        self.sound = SoundTrack(self.file) if audio else None
+        self.video = _TRACKS[recipe.picture](self.file, video) if video else None
+        kind = CopiedSound if recipe.copies_sound else EncodedSound
+        self.sound = kind(self.file, audio, walk) if audio else None
 
-    def add_sound(self, frame: av.AudioFrame) -> None:
+    def add_sound(self, packet: Any) -> None:
         assert self.sound
-        for block in self.clock.place(frame):
-            self.sound.encode(block, "s16")
+        self.sound.add(packet)
         if not self.video or self.video.has_begun:  # Before that, its size is not known.
             self.sound.write()
 

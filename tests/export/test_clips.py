@@ -54,7 +54,7 @@ def test_the_reel_has_the_biggest_laughs_with_captions(saved_clip, tmp_path):
         lengths = [float(stream.duration * stream.time_base) for stream in container.streams]
     assert lengths == pytest.approx([sum(b - a for a, b in spans)] * 2, abs=0.2)
     ours, source = (
-        next(preview.decoded(video, "video", time)).to_image()
+        next(f for f in preview.decoded(video, "video") if f.time >= time).to_image()
         for video, time in ((file, 3), (SHELF, spans[0][0] + 3))
     )
     difference = np.abs(np.asarray(ours, int) - np.asarray(source)).mean((1, 2))

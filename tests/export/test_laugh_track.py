@@ -23,7 +23,7 @@ def test_a_laugh_track_comes_where_it_is_predicted(tmp_path, command, own_laught
     for start, end in spans:
         assert added[round(start * RATE) : round(end * RATE)].std() > 0.02
     assert added[: round(spans[0][0] * RATE)].std() < 0.01
-    assert bool(list(preview.decoded(target, "video", 0, 1))) == own_laughter
+    assert bool(list(preview.decoded(target, "video"))) == own_laughter
 
 
 def test_a_clip_with_an_audience_gets_no_laugh_track(saved_clip, tmp_path):

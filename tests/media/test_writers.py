@@ -4,8 +4,9 @@ import pytest
 
 from funny.core.records import Request
 from funny.media import preview
+from funny.media.decoded_files import PREVIEW_SAMPLE_RATE
 from funny.media.recording import Recording, Workspace
-from tests.support import SKETCH, blank_frames, noise, write_media
+from tests.support import RATE, SKETCH, blank_frames, noise, write_media
 
 
 @pytest.mark.parametrize("may_copy", [False, True])
@@ -39,3 +40,18 @@ def test_a_playable_video_is_copied_and_gives_the_same_frames(tmp_path):
     assert (
         b"x264 - core" in SKETCH.read_bytes() and b"x264 - core" not in copied.preview.read_bytes()
     )
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mov", "a.mkv"])
+def test_the_sound_of_a_preview_stays_in_step_whether_or_not_it_is_copied(tmp_path, name):
+    sound = np.zeros(3 * RATE, np.float32)
+    sound[2 * RATE :] = noise(1, 0.2)
+    file = write_media(tmp_path / name, sound, frames=blank_frames(3))
+    with Recording(Request(file), Workspace(tmp_path, True, may_copy=True)) as recording:
+        recording.wait_for_picture()
+    rates = {frame.sample_rate for frame in preview.decoded(recording.preview, "audio")}
+    assert rates == {PREVIEW_SAMPLE_RATE if name == "a.mkv" else RATE}
+    played = preview.sound(recording.preview, 1.5, 4)[0]
+    onset = 1.5 + np.argmax(np.abs(played) > 0.1) / PREVIEW_SAMPLE_RATE
+    assert onset == pytest.approx(np.argmax(np.abs(recording.audio(0, 3)) > 0.1) / RATE, abs=0.01)
+    assert len(played) == 2.5 * PREVIEW_SAMPLE_RATE and not played[-1000:].any()
