@@ -13,7 +13,7 @@ from funny.media.cutting import can_cut, cut
 from funny.media.sound_pass import extract_sound, list_tracks
 from funny.media.video_pass import extract_picture
 
-NICENESS = 10  # The picture gives way to the models, whose threads stall if one of them waits.
+NICENESS = 10  # The picture gives way to the models, and a conversion to every analysis.
 TASKS: dict[str, Callable[..., Any]] = {
     "tracks": lambda _, path: list_tracks(path),
     "sound": extract_sound,

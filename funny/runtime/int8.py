@@ -19,7 +19,8 @@ _ROTATION = torch.tensor(hadamard(BLOCK) / BLOCK**0.5, dtype=torch.float32)
 def quantised(rows: Tensor, levels: int = 127) -> tuple[Tensor, Tensor]:
     """The rotated rows as integers from -levels to levels, and each row's scale."""
     rotated = (rows.float().reshape(-1, BLOCK) @ _ROTATION).view(rows.shape)
-    scale = rotated.abs().amax(1, keepdim=True).clamp_(min=1e-12) / levels
+    largest = torch.maximum(rotated.amax(1, keepdim=True), -rotated.amin(1, keepdim=True))
+    scale = largest.clamp_(min=1e-12) / levels
     return rotated.div_(scale).round_().to(torch.int8), scale
 
 
