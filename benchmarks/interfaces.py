@@ -49,6 +49,25 @@ def serving() -> Iterator[tuple[httpx.Client, float]]:
             server.terminate()
 
 
+def analysed(page: Page, clip: Path, name: str) -> Iterator[Timing]:
+    """Counted from the end of the upload."""
+    page.click("text=New analysis")
+    page.set_input_files("#upload-file input", clip)
+    page.wait_for_selector("#upload-file[data-state=arrived]", state="attached")
+    start = time.perf_counter()
+    page.click("#analyse")
+    page.wait_for_function(
+        f"document.querySelector('#heading').textContent.includes({clip.name!r})"
+    )
+    for step, condition in (
+        ("first timeline", "document.querySelector('#timeline .scatterlayer path')"),
+        ("all scores", "document.querySelector('#exports button')"),
+        ("ready to play", "document.querySelector('#player video')?.readyState >= 2"),
+    ):
+        page.wait_for_function(condition, polling=50)
+        yield f"{step}, {name}", time.perf_counter() - start
+
+
 def on_the_page(page: Page, data: Path, clip: Path) -> Iterator[Timing]:
     def until(selector: str) -> object:
         return page.wait_for_function(f"document.querySelector({selector!r})")
@@ -62,18 +81,9 @@ def on_the_page(page: Page, data: Path, clip: Path) -> Iterator[Timing]:
     page.click("text=New analysis")
     yield "open an example", after(click("text=The Shelf"), "#lines .silent")
     until("#dissent .lead:first-child")
-    page.click("text=New analysis")
-    page.set_input_files("#upload-file input", clip)
-    until("#upload-file[data-state=arrived]")
-    start = time.perf_counter()
-    page.click("#analyse")
-    page.wait_for_function(
-        f"document.querySelector('#heading').textContent.includes({clip.name!r})"
-    )
-    until("#timeline .scatterlayer path")
-    yield "first timeline of 60 s", time.perf_counter() - start
-    until("#exports button")
-    yield "analyse 60 s", time.perf_counter() - start
+    yield from analysed(page, clips.filmed(data, "phone"), "a phone's minute")
+    until("#dissent .lead:first-child")
+    yield from analysed(page, clip, "60 s at 720p")
     yield "the LLM after it", seconds(partial(until, "#dissent .lead:first-child"))
     select = """(async () => { const $ = (selector) => document.querySelector(selector);
         const before = $('#moment').innerHTML; $('#lines .line').click();
@@ -106,12 +116,21 @@ def commands(data: Path, clip: Path, folder: Path) -> dict[str, list[str | Path]
     (folder / "a.json").write_text('{"objects": [{"name": "cup", "x": 0, "y": 0}]}')
     picture = next(members(data / "faces" / "genki.tar", lambda file: file.suffix == ".jpg"))
     (folder / "a.jpg").write_bytes(picture[1])
+    saved = folder / "saved.json"
     return {
         "--help": ["--help"],
         "laughs, 60 s": ["laughs", clip],
         "speakers, an episode": ["speakers", folder / "0406.srt", folder / "0406.html"],
         "characters, 46,000 lines": ["characters", "seinfeld"],
-        "export a reel of 60 s": ["export", clip, "-o", folder / "a.mp4"],
+        "analyse and cut a reel, 60 s": ["export", clip, "-o", folder / "a.mp4", "-o", saved],
+        "a reel of a saved analysis": [
+            "export",
+            saved,
+            "--recording",
+            clip,
+            "-o",
+            folder / "b.mp4",
+        ],
         "smile, 20 s of video": ["smile", data / "faces" / "crying-then-smiling.mp4"],
         "scene, a layout": ["scene", folder / "a.json"],
         "scene, a picture": ["scene", folder / "a.jpg"],
@@ -131,10 +150,12 @@ def run(*arguments: str | Path) -> float:
 def main(data: Path, folder: Path) -> None:
     for file, content in members(data / "scripts", lambda file: file.stem == "0406"):
         (folder / file.name).write_bytes(content)
-    clip = clips.minute(data, "sketch")
+    # The text encoder keeps what it has just read, so the clip that warms it up is not timed.
+    clip, warm_up = clips.minute(data, "sketch"), clips.minute(data, "lecture")
     inputs = {
         "a 4 s clip": sorted((data / "mustard" / "utterances_final").iterdir())[3],
         "60 s at 720p": clip,
+        "a phone's minute": clips.filmed(data, "phone"),
         "an episode's subtitles": folder / "0406.srt",
     }
     with serving() as (client, answered), sync_playwright() as playwright:
@@ -144,13 +165,13 @@ def main(data: Path, folder: Path) -> None:
                 "/api/analyze", files={"file": (file.name, file.read_bytes())}
             ).raise_for_status()
 
-        post(clip)
+        post(warm_up)
         api = [seconds(partial(post, file)) for file in inputs.values()]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=str(client.base_url))
         on_page = [("first answer after launch", answered), *on_the_page(page, data, clip)]
         browser.close()
-    funny.analyze(clip)
+    funny.analyze(warm_up)
     analyses = [
         {"input": name, "Python": seconds(partial(funny.analyze, file)), "HTTP_API": posted}
         | {"command_line": run("analyze", file)}
