@@ -32,6 +32,11 @@ class Sampler:
         self.frames = (folder / FRAMES).open("ab", buffering=0)
         self.seconds = (folder / SECONDS).open("r+b", buffering=0)
         self.done = 0  # seconds
+        self.stored: av.VideoFrame | None = None  # the last one
+
+    @property
+    def is_done(self) -> bool:
+        return self.done == len(self.times)
 
     def begin(self, at: float) -> None:
         """The seconds before the first frame have no picture."""
@@ -41,11 +46,12 @@ class Sampler:
         """A frame is stored once, however long it stays."""
         if not (due := self._due(until)):
             return
-        frame, place = self.standard(frame), self.frames.tell() // FRAME.itemsize
-        self.frames.write(_model_frame(frame, self.aspect))
-        self._record(place, due)
+        if frame is not self.stored:
+            self.frames.write(_model_frame(self.standard(frame), self.aspect))
+            self.stored = frame
+        self._record(self.frames.tell() // FRAME.itemsize - 1, due)
         if self.stills:
-            self.stills.hold(frame, self.done)
+            self.stills.hold(self.standard(frame), self.done)
 
     def close(self) -> None:
         self.frames.close()

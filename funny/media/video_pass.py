@@ -88,6 +88,7 @@ def _pass(
                         hold(shown, now)
                     else:
                         sampler.begin(now)
+                    sampler.hold(frame, now + 0.002)  # The next key frame may be far off.
                     shown = frame
                 if isinstance(track, Copied):
                     track.add(packet)
@@ -95,7 +96,8 @@ def _pass(
                 heard = walk.time(packet) or heard
                 preview.add_sound(packet)
             # Past the end of the picture, only the sound shows that decoding goes on.
-            on_progress(max(now, heard) if now >= picture_end - 1 else now)
+            has_ended = sampler.is_done or now >= picture_end - 1
+            on_progress(max(now, heard) if has_ended else now)
         if shown:
             hold(shown, picture_end)
         if preview:
