@@ -9,7 +9,7 @@ import nltk.data
 from nltk.corpus.reader.wordnet import NOUN, Synset, WordNetCorpusReader
 from nltk.data import FileSystemPathPointer, SeekableUnicodeStreamReader
 
-from funny.core.errors import BadInput
+from funny.core.errors import BadInput, FunnyError
 from funny.core.settings import settings
 from funny.files.archives import members
 from funny.runtime.downloads import fetch_file
@@ -55,4 +55,8 @@ class WordNet(WordNetCorpusReader):
 @cache
 def load() -> WordNet:
     address = f"{settings().github_url}/{ARCHIVE}"
-    return WordNet(settings().wordnet or fetch_file(address, "wordnet.zip", SHA256))
+    try:
+        path = settings().wordnet or fetch_file(address, "wordnet.zip", SHA256)
+    except FunnyError as error:
+        raise FunnyError(f"{error} FUNNY_WORDNET names a copy of WordNet.") from error
+    return WordNet(path)

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from funny.core import jokes
+from funny.core import jokes, unfinished
 from funny.core.intervals import Span
 from funny.core.records import Analysis, Moment, Stage
 
@@ -58,6 +58,8 @@ def times(count: int) -> str:
 
 
 def audience(analysis: Analysis) -> str:
+    if unfinished.note_of(analysis) and not analysis.laughs:
+        return "No laugh was heard before the analysis stopped."
     if analysis.has_audience and not analysis.laughs:
         return "The audience did not laugh: 0 laughs per minute."
     if not analysis.laughs:

@@ -39,3 +39,10 @@ def own_card(show: str) -> Card:
         label="laugh",
         labelled_by="This app's laughter detector (model-labelled)",
     )
+
+
+def not_installed(name: str) -> BadInput:
+    advice = "`funny datasets list` names them"
+    if name in catalogue():
+        advice = f"`funny datasets add {name}` adds it"
+    return BadInput(f"The library has no dataset {name}; {advice}.")

@@ -8,7 +8,7 @@ from funny.core.errors import BadInput, Cancelled, FunnyError
 from funny.core.settings import settings
 from funny.library import lehrer, people, snapshots, sources, writer
 from funny.library.analysed import Pause, no_pause
-from funny.library.catalogue import OWN_SOURCE, Card, catalogue
+from funny.library.catalogue import OWN_SOURCE, Card, catalogue, not_installed
 from funny.library.published import READERS
 from funny.library.writer import Entry
 
@@ -78,7 +78,7 @@ def remove(name: str) -> None:
     with snapshots.writing() as connection:
         deleted = connection.execute("DELETE FROM datasets WHERE name = ?", [name.casefold()])
         if deleted.fetchall() == [(0,)]:
-            raise BadInput(f"The library has no dataset {name}; `funny datasets list` names them.")
+            raise not_installed(name)
         writer.delete_episodes(connection, name.casefold(), None)
         writer.delete_stray_scores(connection)
     if name.casefold() in STARTERS:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from funny.core.errors import BadInput, NotFound
 from funny.core.settings import settings
 from funny.library import snapshots, writer
-from funny.library.catalogue import OWN_SOURCE
+from funny.library.catalogue import OWN_SOURCE, not_installed
 from funny.library.reader import Library, Row
 from funny.library.snapshots import Connection
 
@@ -14,7 +14,7 @@ MAX_NAME_CHARACTERS = 60
 
 def listed(library: Library, dataset: str) -> list[Row]:
     if not library.rows("FROM datasets WHERE name = ?", [dataset]):
-        raise BadInput(f"The library has no dataset {dataset}; `funny datasets list` names them.")
+        raise not_installed(dataset)
     return library.rows(
         """SELECT name, title, season, episode, coalesce(lines, 0) AS lines, episode_id
         FROM episodes LEFT JOIN (SELECT episode_id, count(*) AS lines FROM lines GROUP BY ALL)

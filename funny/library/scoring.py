@@ -18,6 +18,7 @@ from funny.core.errors import BadInput
 from funny.core.records import Line, Moment, Request
 from funny.core.settings import settings
 from funny.library import clips, held_out, snapshots, writer
+from funny.library.catalogue import not_installed
 from funny.library.reader import Library, Row
 from funny.library.unsaved_scores import unsaved_scores
 from funny.library.writer import LINES_PER_EPISODE, Score
@@ -38,7 +39,7 @@ log = logging.getLogger(__name__)
 def unscored(library: Library, dataset: str | None = None) -> list[Row]:
     """Episodes, with `n` for their lines without a score. The most useful come first."""
     if dataset and not library.rows("FROM datasets WHERE name = ?", [dataset]):
-        raise BadInput(f"The library has no dataset {dataset}; `funny datasets list` names them.")
+        raise not_installed(dataset)
     episodes = library.rows(
         """SELECT episodes.*, n FROM episodes JOIN (
             SELECT episode_id, count(*) AS n FROM lines WHERE score IS NULL AND shown GROUP BY ALL

@@ -10,6 +10,7 @@ from funny.media import conversion
 from funny.server.jobs import Job, Jobs, for_visitor
 
 PATIENCE_SECONDS = 90  # A browser wakes a tab in the background only once a minute.
+HURRIED_SECONDS = 5  # the patience while another visitor waits
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Conversions:
     def __init__(self, jobs: Jobs) -> None:
         self.jobs, self.thread = jobs, ThreadPoolExecutor(1, "conversions")
         self.orders: WeakKeyDictionary[object, _Order] = WeakKeyDictionary()
+        self.asked_at = 0.0  # for any video
         self.is_stopped = False
 
     def ask(self, job: Job) -> float:
@@ -32,7 +34,7 @@ class Conversions:
         if conversion.ready_video(job.clip):
             return 1
         order = self.orders.setdefault(job.ticket, _Order())
-        order.asked_at = time.monotonic()
+        self.asked_at = order.asked_at = time.monotonic()
         if order.done and order.done.done():
             error, order.done = order.done.exception(), None
             if isinstance(error, Exception) and not isinstance(error, Cancelled):
@@ -47,11 +49,18 @@ class Conversions:
 
     def _convert(self, job: Job, order: _Order) -> None:
         def step(fraction: float) -> None:
-            has_left = time.monotonic() - order.asked_at > PATIENCE_SECONDS
-            if has_left or self.is_stopped or not self.jobs.get(job.token):
+            if self._has_left(order) or self.is_stopped or not self.jobs.get(job.token):
                 raise Cancelled("Cancelled.")
             self.jobs.disk.check()
             order.fraction = fraction
 
-        step(0)
-        conversion.video(job.clip, step)
+        try:
+            step(0)
+            conversion.video(job.clip, step)
+        finally:
+            order.fraction = 0
+
+    def _has_left(self, order: _Order) -> bool:
+        now = time.monotonic()
+        is_hurried = now - self.asked_at < HURRIED_SECONDS
+        return now - order.asked_at > (HURRIED_SECONDS if is_hurried else PATIENCE_SECONDS)

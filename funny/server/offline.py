@@ -33,6 +33,6 @@ def prepare() -> list[str]:
     try:
         wordnet.load()
     except FunnyError as error:
-        log.warning("%s Only `funny stimulus` needs WordNet; FUNNY_WORDNET names a copy.", error)
+        log.warning("%s Only `funny stimulus` needs it.", error)
         missing.append("WordNet")
     return missing

@@ -28,3 +28,19 @@ def test_a_failure_reaches_the_visitor(tmp_path):
     service, job = finished_job(tmp_path, written(tmp_path / "a.avi", "words"))
     with pytest.raises(BadInput, match="not a video"):
         wait_for(lambda: service.ask(job) == 1)
+
+
+def test_a_visitor_who_has_left_gives_way_to_one_who_waits(tmp_path, monkeypatch):
+    def convert(clip, step):
+        begun.append(clip)
+        wait_for(lambda: step(0.5))
+
+    begun = []
+    monkeypatch.setattr(conversions.conversion, "video", convert)
+    monkeypatch.setattr(conversions, "HURRIED_SECONDS", 0.3)
+    service, gone = finished_job(tmp_path, SKETCH)
+    waiting = service.jobs.open(gone.clip)
+    service.ask(gone)
+    wait_for(lambda: service.ask(waiting) == 0.5, 20)
+    service.stop()
+    assert len(begun) == 2

@@ -37,10 +37,12 @@ async function convert(video) {
       const { fraction } = await (await request(`${job}/conversion`, { method: "POST" })).json();
       note.hidden = fraction === 1;
       if (note.hidden) return swap(video, `${job}/video.mp4`);
-      note.textContent = `${STILLS} while the video is converted: ${Math.round(100 * fraction)}%`;
+      note.textContent = fraction
+        ? `${STILLS} while the video is converted: ${Math.floor(100 * fraction)}%`
+        : `${STILLS}. The video waits for its turn to be converted.`;
     } catch (error) {
       Object.assign(note, { hidden: false, textContent: `${STILLS}. ${error.message}` });
-      if (error.status !== 0) return;
+      if (error.status !== 0 && error.status !== 503) return; // Those two may pass.
     }
     await new Promise((done) => setTimeout(done, POLL_MS));
   }
