@@ -10,7 +10,7 @@ from funny.media import conversion
 from funny.server.jobs import Job, Jobs, for_visitor
 
 PATIENCE_SECONDS = 90  # A browser wakes a tab in the background only once a minute.
-HURRIED_SECONDS = 5  # the patience while another visitor waits
+HURRIED_SECONDS = 5  # the patience while other work wants the processor
 
 
 @dataclass
@@ -62,5 +62,5 @@ class Conversions:
 
     def _has_left(self, order: _Order) -> bool:
         now = time.monotonic()
-        is_hurried = now - self.asked_at < HURRIED_SECONDS
+        is_hurried = now - self.asked_at < HURRIED_SECONDS or bool(self.jobs.unfinished())
         return now - order.asked_at > (HURRIED_SECONDS if is_hurried else PATIENCE_SECONDS)
