@@ -1,5 +1,5 @@
 # PyTorch's wheels bring their own CUDA libraries, so this one image serves CPU and GPU.
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 
 RUN useradd --create-home --uid 1000 funny && install -d -o funny /data /models
 WORKDIR /app

@@ -1,5 +1,5 @@
-CANDIDATES := python3.11 python3.12 python3.13 python3
-PYTHON ?= $(firstword $(foreach name,$(CANDIDATES),$(shell $(name) -c '' 2>/dev/null && echo $(name))) python3)
+PYTHON ?= python3
+UV := .uv/bin/uv
 BIN := .venv/bin
 
 .PHONY: run setup test test-quick lint lock
@@ -21,15 +21,19 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-lock: setup
-	$(BIN)/uv pip compile --universal --all-extras --no-header --no-annotate -q pyproject.toml -o requirements.txt
+lock: $(UV)
+	$(UV) pip compile --universal --all-extras --no-header --no-annotate --quiet \
+		--python-version $$(cat .python-version) pyproject.toml -o requirements.txt
+
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/pip install --quiet --disable-pip-version-check uv==0.14.0
+
+# uv finds the Python that .python-version names, or downloads it.
+.venv/pyvenv.cfg: .python-version | $(UV)
+	$(UV) venv --clear --seed .venv
 
 # The lock file serves as constraints, so that UV_TORCH_BACKEND=cpu leaves out its CUDA packages.
-.venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null || { \
-		echo "funny needs Python 3.11, 3.12 or 3.13; install one, or name it with make PYTHON=/path/to/python." >&2; \
-		exit 1; }
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check uv==0.14.0
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.txt -e '.[dev]'
+.venv/installed: .venv/pyvenv.cfg requirements.txt pyproject.toml | $(UV)
+	$(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.txt -e '.[dev]'
 	touch $@

@@ -54,9 +54,13 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         moved = np.array([change for file in files for change in changes(file, Path(scratch))])
     rows: list[dict[str, Cell]] = [
-        {"cue_outstays_by": outstay, "lines": int(np.isfinite(column).sum())}
-        | {"mean": np.nanmean(column), "largest": np.nanmax(column)}
-        | {"above_0.05": int((column > 0.05).sum())}
+        {
+            "cue_outstays_by": outstay,
+            "lines": int(np.isfinite(column).sum()),
+            "mean": np.nanmean(column),
+            "largest": np.nanmax(column),
+            "above_0.05": int((column > 0.05).sum()),
+        }
         for outstay, column in zip(OUTSTAYS, moved.T, strict=True)
     ]
     print(Table(f"The change in score, over {len(moved)} lines", rows).markdown())

@@ -128,10 +128,11 @@ def repeated(clip: Path, minutes: int, target: Path) -> Path:
             with av.open(clip) as source:
                 for packet in source.demux():
                     shift = round(number * (SECONDS + 1 / RATE) / packet.time_base)
-                    is_video, length = packet.stream.type == "video", SECONDS / packet.time_base
+                    stream, length = streams[packet.stream_index], SECONDS / packet.time_base
+                    is_video = stream.type == "video"
                     if packet.dts is not None and (is_video or 0 <= packet.dts < length):
                         packet.pts, packet.dts = (packet.pts or 0) + shift, packet.dts + shift
-                        packet.stream = streams[packet.stream.index]
+                        packet.stream = stream
                         file.mux(packet)
     return target
 

@@ -4,14 +4,15 @@ Later arguments name the clips to time; all are timed by default.
 """
 
 import json
-import multiprocessing
+import os
+import shutil
 import statistics
+import subprocess
 import sys
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -23,11 +24,14 @@ from funny.core.records import Analysis, Request
 from funny.core.settings import settings
 from funny.media.recording import Recording, temporary_workspace
 from funny.pipeline import analysing
+from funny.runtime.downloads import fetch
 from funny.scoring import load_scorer
-from funny.speech import load_aligner
+from funny.speech.whisper import converted
 from funny.text.captions import plain_words
 
 ROUNDS = 3
+
+type Peer = Callable[[np.ndarray], str]
 
 
 def ours(file: Path) -> Analysis:
@@ -37,32 +41,25 @@ def ours(file: Path) -> Analysis:
         return analysing.analyze_in(workspace, Request(file)).analysis
 
 
-@cache
-def _peer() -> tuple[Any, Any]:
-    import torch
-    import whisperx
+@contextmanager
+def whisperx() -> Iterator[Peer]:
+    """WhisperX with our models, in an environment of its own that uv makes on first use."""
+    uv = shutil.which("uv") or Path(__file__).parents[1] / ".uv" / "bin" / "uv"
+    models = converted(settings().whisper_model), fetch(settings().align_model)
+    command = [uv, "run", "--quiet", "--script", Path(__file__).with_name("peer.py"), *models]
+    pipe, variables = subprocess.PIPE, os.environ | {"PYANNOTE_METRICS_ENABLED": "0"}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=variables) as child,
+    ):
 
-    from funny.speech.whisper import converted
+        def transcribe(sound: np.ndarray) -> str:
+            assert child.stdin and child.stdout
+            np.save(file := Path(folder) / "sound.npy", sound)
+            print(file, file=child.stdin, flush=True)
+            return json.loads(child.stdout.readline())
 
-    model = whisperx.load_model(
-        str(converted(settings().whisper_model)),
-        "cpu",
-        compute_type="int8",
-        language="en",
-        threads=torch.get_num_threads(),
-    )
-    return model, load_aligner()
-
-
-def peer(sound: np.ndarray, align: bool = True) -> str:
-    """Its sound is decoded beforehand and its language is given, both in its favour."""
-    import whisperx
-
-    model, aligner = _peer()
-    segments = model.transcribe(sound, batch_size=8)["segments"]
-    if align:
-        whisperx.align(segments, aligner.model, aligner.metadata, sound, "cpu")
-    return " ".join(segment["text"] for segment in segments)
+        yield transcribe
 
 
 def sound_of(file: Path) -> np.ndarray:
@@ -77,12 +74,12 @@ def word_error_rate(data: Path, texts: Sequence[str]) -> float:
     return Levenshtein.distance(words, plain_words(" ".join(texts))) / len(words)
 
 
-def compared(file: Path, other: ProcessPoolExecutor) -> dict[str, Cell]:
+def compared(file: Path, peer: Peer) -> dict[str, Cell]:
     sound, times = sound_of(file), []
     with peak_memory() as peak:
         moments = len(ours(file).moments)
     for _ in range(ROUNDS):
-        theirs = seconds(lambda: other.submit(peer, sound).result())
+        theirs = seconds(lambda: peer(sound))
         times.append((seconds(lambda: ours(file)), theirs))
     mine, theirs = map(statistics.median, zip(*times, strict=True))
     return {"moments": moments, "funny": mine, "WhisperX": theirs, "ratio": mine / theirs} | {
@@ -91,18 +88,16 @@ def compared(file: Path, other: ProcessPoolExecutor) -> dict[str, Cell]:
 
 
 def main(data: Path) -> None:
-    # The peer has a process of its own, so that neither side's thread pools disturb the other's.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other:
+    with whisperx() as peer:
         lecture = data / "recordings" / "lecture.webm"
         transcripts = {
             "funny": [moment.text for moment in ours(lecture).moments],
-            "WhisperX": [other.submit(peer, sound_of(lecture), False).result()],
+            "WhisperX": [peer(sound_of(lecture))],
         }
-        other.submit(peer, sound_of(lecture)[:160_000]).result()
         rows: list[dict[str, Cell]] = []
         for name in sys.argv[2:] or [*clips.SOUNDS, *clips.CAMERAS]:
             file = clips.minute(data, name) if name in clips.SOUNDS else clips.filmed(data, name)
-            rows.append({"clip": name} | compared(file, other))
+            rows.append({"clip": name} | compared(file, peer))
     notes = [f"Medians of {ROUNDS} warm runs."]
     print(Table("Seconds for a minute", rows, notes).markdown(), end="\n\n")
     rates: list[dict[str, Cell]] = [

@@ -31,7 +31,6 @@ __all__ = [
 
 # The libraries read these when they are imported, and send telemetry unless told not to.
 os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
-os.environ.setdefault("PYANNOTE_METRICS_ENABLED", "0")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 # By default an idle OpenMP thread spins for so long that it takes a core from the decoder.
@@ -81,21 +80,21 @@ def analyze(
     return analysing.analyze(request, llm=llm)
 
 
-def compare(*nights: str | os.PathLike[str] | Analysis) -> "Comparison":
+def compare(*nights: str | os.PathLike[str] | Analysis) -> Comparison:
     """Match the jokes of two or more recordings, saved analyses or results of `analyze`."""
     from funny.pipeline.nights import compare_nights
 
     return compare_nights([n if isinstance(n, Analysis) else Path(n) for n in nights])
 
 
-def try_punchlines(set_up: str, punchlines: Sequence[str]) -> list["Draft"]:
+def try_punchlines(set_up: str, punchlines: Sequence[str]) -> list[Draft]:
     """Score each punchline straight after the set-up. The results are in the order given."""
     from funny.pipeline.drafts import score_punchlines
 
     return score_punchlines(set_up, punchlines)
 
 
-def rank_jokes(jokes: Sequence[str]) -> list["Draft"]:
+def rank_jokes(jokes: Sequence[str]) -> list[Draft]:
     """Score each joke on its own. The results are in the order given."""
     from funny.pipeline.drafts import score_jokes
 

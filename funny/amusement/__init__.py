@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def load_smile_detector() -> "SmileDetector":
+def load_smile_detector() -> SmileDetector:
     from funny.amusement.smile import SmileDetector
 
     return SmileDetector.load(settings().smile_checkpoint)

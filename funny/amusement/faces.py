@@ -55,6 +55,6 @@ def crop(rgb: np.ndarray, face: Face) -> np.ndarray:
     scale = CROP_SIDE / face.size
     if scale < 0.5:  # Warping alone would alias.
         rgb = cv2.GaussianBlur(rgb, (0, 0), 0.35 / scale)
-    move = cv2.getRotationMatrix2D((face.x, face.y), face.tilt, scale)
+    move: np.ndarray = cv2.getRotationMatrix2D((face.x, face.y), face.tilt, scale)
     move[:, 2] += CROP_SIDE * np.array([0.5, 0.45]) - (face.x, face.y)  # The chin matters more.
     return cv2.warpAffine(rgb, move, (CROP_SIDE, CROP_SIDE), borderMode=cv2.BORDER_REPLICATE)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +58,7 @@ class Reaction:
         thirds = {name: (n * step, (n + 1) * step) for n, name in enumerate(THIRDS)}
         return thirds | {"just after": (duration, duration + AFTER_SECONDS)}
 
-    def shifted(self, seconds: float) -> "Reaction":
+    def shifted(self, seconds: float) -> Reaction:
         moved = (replace(point, time=round(point.time + seconds, 2)) for point in self.timeline)
         return replace(self, timeline=[point for point in moved if point.time >= 0])
 
@@ -76,9 +76,9 @@ def measure(file: Path, workspace: Workspace, step: Callable[[], None] = lambda:
 
 
 def _follow(frames: Iterable[tuple[float, np.ndarray]], step: Callable[[], None]) -> Reaction:
-    points, frames = list[Point](), iter(frames)
+    points: list[Point] = []
     last, crowded = None, 0
-    while batch := list(islice(frames, FRAMES_PER_TURN)):
+    for batch in batched(frames, FRAMES_PER_TURN, strict=False):
         crops = {}
         for time, rgb in batch:
             found = faces.find_faces(rgb)

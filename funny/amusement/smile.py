@@ -30,8 +30,8 @@ class SmileDetector:
         self.head = torch.nn.Linear(deep + self.gradients.getDescriptorSize(), 1)
 
     @classmethod
-    def load(cls, checkpoint: str) -> "SmileDetector":
-        def build(stored: hub.Checkpoint) -> "SmileDetector":
+    def load(cls, checkpoint: str) -> SmileDetector:
+        def build(stored: hub.Checkpoint) -> SmileDetector:
             detector = cls(**stored.config)
             detector.head.load_state_dict(stored.weights)
             return detector

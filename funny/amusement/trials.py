@@ -139,7 +139,7 @@ def _reaction(file: Path) -> Bins:
         try:
             points = [Point(**point) for point in json.loads(read_text(file, MAX_MB))["timeline"]]
             shares = Reaction(points).parts(float(points[-1].time) + 1e-6)
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             raise BadInput(f"{file.name} is not the output of `funny smile --json`.") from None
         return {n: {} if (share := shares[n]) is None else {"smile": share} for n in THIRDS}
     for where, row in read_table(file, ["timestamp", ("au12_r", "au12_c", "au12")], _is_used):

@@ -13,7 +13,7 @@ from funny.cli import analysis, compare, export, library, scenes, serving, train
 from funny.core.errors import FunnyError, noticing_full_disk
 from funny.runtime import gpu_memory
 
-GARBAGE_THRESHOLD = 20_000  # new objects between collections; Python's own is 700
+GARBAGE_THRESHOLD = 20_000  # new objects between collections; Python's own is 2,000
 
 app = typer.Typer(
     help="Find the funny moments in a clip, and see why.",

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import asdict
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import typer
 from rich.console import Console
@@ -21,8 +21,6 @@ from funny.core.figures import Table as Figures
 from funny.core.progress import Stages
 from funny.core.records import Analysis, Progress
 from funny.core.set_report import summary_of
-
-T = TypeVar("T")
 
 SECONDS_PER_MARK = 2  # in the bar of a minute's laughter
 
@@ -41,7 +39,7 @@ def working() -> Iterator[None]:
         yield
 
 
-def for_each(
+def for_each[T](
     files: Iterable[str],
     run: Callable[[Path], T],
     as_dict: Callable[[T], dict[str, Any]] | None,

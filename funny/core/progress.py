@@ -2,14 +2,12 @@
 
 import sys
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
 
-T = TypeVar("T")
 
-
-def track(items: Iterable[T], description: str) -> Iterable[T]:
+def track[T](items: Iterable[T], description: str) -> Iterable[T]:
     return tqdm(items, description, **_style())
 
 

@@ -15,7 +15,7 @@ PASTED = "The pasted text"  # its name in messages and results
 
 LinesFrom = Literal["transcript", "subtitles", "script"]
 Stage = Literal["decoding", "laughter", "speech", "scoring", "preview", "llm", "done"]
-MomentTokens = tuple["ndarray | None", ...]  # the encoders' outputs, in the order of MODALITIES
+type MomentTokens = tuple[ndarray | None, ...]  # the encoders' outputs, in the order of MODALITIES
 
 
 @dataclass(frozen=True)

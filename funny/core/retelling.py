@@ -89,7 +89,7 @@ class Night:
         """Whether most of these words' neighbouring pairs occur here."""
         return 2 * sum(pair in self._places for pair in pairwise(words)) >= len(words)
 
-    def retellings(self, line: int, other: "Night") -> Iterator[Match]:
+    def retellings(self, line: int, other: Night) -> Iterator[Match]:
         """The places where `other` tells this line of ours."""
         stop = self.line_starts[line + 1]
         own = range(max(self.line_starts[line], stop - MAX_WORDS), stop)
@@ -124,7 +124,7 @@ class Night:
             if place > places.start:
                 yield place, (self.words[place - 1], self.words[place])
 
-    def _likely_ends(self, source: "Night", passage: range) -> list[int]:
+    def _likely_ends(self, source: Night, passage: range) -> list[int]:
         """Where the passage would end here, by the votes of its rarest words and pairs."""
         shared = [(at, self._places[k]) for at, k in source._keys(passage) if k in self._places]
         shared.sort(key=lambda found: len(found[1]))
@@ -133,7 +133,7 @@ class Night:
             votes.update(place + passage.stop - at for place in places[:PLACES_PER_PAIR])
         return [end for end, _ in votes.most_common(CANDIDATES)]
 
-    def _aligned(self, passage: range, other: "Night", end: int) -> list[tuple[int, int]]:
+    def _aligned(self, passage: range, other: Night, end: int) -> list[tuple[int, int]]:
         """The places, here and there, of the words that the two share in the same order."""
         ours = self.words[passage.start : passage.stop]
         offset, stop = other._tightest(ours, end)
@@ -166,7 +166,7 @@ class Night:
             stop -= 1
         return start, stop
 
-    def _similarity(self, passage: range, other: "Night", pairs: list[tuple[int, int]]) -> float:
+    def _similarity(self, passage: range, other: Night, pairs: list[tuple[int, int]]) -> float:
         """The share of the weight that is matched. Words that `other` adds count half."""
         if not pairs:
             return 0

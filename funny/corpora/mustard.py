@@ -44,7 +44,7 @@ def read_mustard(folder: Path) -> list[Utterance]:
             )
             for key, entry in json.loads(read_text(folder / LABELS)).items()
         ]
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise BadInput(f"{LABELS} is not in MUStARD's layout.") from None
 
 

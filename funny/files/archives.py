@@ -24,7 +24,7 @@ def members(path: Path, wanted: Wanted) -> Iterator[tuple[PurePosixPath, bytes]]
                 yield from _packed(file, wanted)
             elif file.is_file() and _is_wanted(name, wanted):
                 yield name, file.read_bytes()
-        except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, EOFError):
+        except tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, EOFError:
             raise BadInput(f"{file.name} is damaged or incomplete.") from None
 
 

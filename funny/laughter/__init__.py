@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def load_detector() -> "Detector":
+def load_detector() -> Detector:
     from funny.laughter.detector import Detector
 
     return Detector.load(settings().laughter_checkpoint)

@@ -50,8 +50,8 @@ class Detector:
         self.head = Head(config).to(self.encoder.device).eval()
 
     @classmethod
-    def load(cls, checkpoint: str) -> "Detector":
-        def build(stored: hub.Checkpoint) -> "Detector":
+    def load(cls, checkpoint: str) -> Detector:
+        def build(stored: hub.Checkpoint) -> Detector:
             detector = cls(LaughterConfig(**stored.config))
             detector.head.load_state_dict(stored.weights)
             return detector

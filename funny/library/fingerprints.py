@@ -14,7 +14,7 @@ class Fingerprint:
     stats: tuple[tuple[int, int], ...]  # their sizes and times, by which version 0.1.0 knew them
 
     @classmethod
-    def of(cls, request: Request) -> "Fingerprint":
+    def of(cls, request: Request) -> Fingerprint:
         files = [file for file in (request.file, request.subtitles, request.script) if file]
         stats = tuple((stat.st_size, int(stat.st_mtime)) for stat in map(Path.stat, files))
         return cls(tuple(map(content_key, files)), stats)

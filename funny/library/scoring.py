@@ -62,7 +62,7 @@ def by_use(library: Library, episodes: Sequence[Row]) -> list[Row]:
 
 def score_episodes(
     library: Library, episodes: Sequence[Row], cancel: threading.Event
-) -> Generator[int, None, None]:
+) -> Generator[int]:
     """Yields each number of lines done. What is finished is saved also when it is interrupted."""
     snapshots.check_writable()
     unsaved, due = unsaved_scores(), time.monotonic() + SAVE_EVERY_SECONDS
@@ -108,7 +108,7 @@ def scores_of(
     rows: Sequence[Row],
     places: Collection[int],
     cancel: threading.Event,
-    features: "FeatureCache | None" = None,
+    features: FeatureCache | None = None,
 ) -> Iterator[list[Score]]:
     """For the lines at these places, a few at a time; while a recording is heard, none."""
     import_in_turn("funny.pipeline.analysing")
@@ -137,7 +137,7 @@ def _moments(
     rows: Sequence[Row],
     places: Sequence[int],
     cancel: threading.Event,
-    features: "FeatureCache | None",
+    features: FeatureCache | None,
 ) -> Iterator[list[tuple[int, Moment]]]:
     """From the recording itself, never from tokens that another checkpoint may have stored."""
     from funny.pipeline.listener import Listener

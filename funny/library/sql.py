@@ -22,7 +22,7 @@ MAX_COLUMNS = 60
 _running = threading.BoundedSemaphore(2)
 
 
-def run(library: "Library", query: str) -> tuple[list[str], list[list[str | None]], bool]:
+def run(library: Library, query: str) -> tuple[list[str], list[list[str | None]], bool]:
     """The columns, the rows as text, and whether there were more rows than the cap."""
     from funny.core.settings import settings
     from funny.library.snapshots import OFFLINE
@@ -68,7 +68,7 @@ def _select(connection: duckdb.DuckDBPyConnection, query: str, rows: int) -> Any
         if len(columns) > MAX_COLUMNS:
             raise BadInput(f"Select at most {MAX_COLUMNS} columns.")
         return columns, [list(map(_cell, row)) for row in connection.fetchmany(rows)]
-    except (duckdb.OutOfMemoryException, duckdb.InternalException):
+    except duckdb.OutOfMemoryException, duckdb.InternalException:
         raise
     except (duckdb.Error, UnicodeError, OverflowError) as error:
         raise BadInput(str(error)[:1000]) from None

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def load_local_llm() -> "LocalModel":
+def load_local_llm() -> LocalModel:
     from funny.llm.local import LocalModel
 
     return LocalModel(settings().llm_model)

@@ -47,7 +47,7 @@ class Endpoint:
         try:
             with httpx.Client(headers=headers, timeout=settings().llm_timeout_seconds) as client:
                 return [self._score(self._answered(client, prompt, pair)) for pair in pairs]
-        except (ValueError, LookupError, TypeError, AttributeError, httpx.InvalidURL):
+        except ValueError, LookupError, TypeError, AttributeError, httpx.InvalidURL:
             raise ModelUnavailable(
                 f"The LLM at {host()} gave no OpenAI-compatible answer; check FUNNY_LLM_URL."
             ) from None

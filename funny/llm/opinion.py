@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import batched
 
 from funny.core.errors import ModelUnavailable
 from funny.core.records import Clip, Progress
@@ -37,8 +38,8 @@ class Judge:
     def scores(self, prompt: Prompt, pairs: Sequence[tuple[str, str]]) -> list[float | None]:
         """For each pair of the line before and the line."""
         found: list[float | None] = []
-        for first in range(0, len(pairs), LINES_PER_TURN):
-            found += self._turn(prompt, pairs[first : first + LINES_PER_TURN])
+        for batch in batched(pairs, LINES_PER_TURN, strict=False):
+            found += self._turn(prompt, batch)
         return [None if score is None else round(score, 4) for score in found]
 
     def threshold(self, prompt: Prompt) -> float:

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import av
+import av.filter
 import numpy as np
 
 from funny.media.decoded_files import PREVIEW_SIDE

@@ -67,7 +67,7 @@ class Walk:
     def packets(self, streams: Sequence[Any]) -> Iterator[Any]:
         try:
             yield from self.container.demux([stream for stream in streams if stream])
-        except (av.FFmpegError, IndexError):  # IndexError: a stream that appears midway
+        except av.FFmpegError, IndexError:  # IndexError: a stream that appears midway
             self.damaged = True
 
     def decode(self, packet: Any) -> list[Any]:

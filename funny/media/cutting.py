@@ -62,7 +62,7 @@ class _Picture:
         self.rate = STILL_RATE
         if self.video:
             self.video.thread_type, self.video.codec_context.thread_count = "AUTO", writers.THREADS
-            self.rate = _output_rate(self.video.guessed_rate or STILL_RATE)
+            self.rate = _output_rate(self.video.guessed_rate)
         self.shape, self.captions = shape, captions
         self.framer: Framer | None = None
 
@@ -128,7 +128,8 @@ class _Video:
         self.file.mux(self.stream.encode(None))
 
 
-def _output_rate(source: Fraction) -> Fraction:
+def _output_rate(guessed: av.AVRational | None) -> Fraction:
     """The source's own, or an even share of it, so that motion stays smooth."""
+    source = Fraction(guessed.numerator, guessed.denominator) if guessed else STILL_RATE
     rate = source / math.ceil(source / writers.MAX_RATE)
     return rate if rate >= writers.MIN_RATE else STILL_RATE

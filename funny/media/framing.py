@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Literal, get_args
 
-import av
+import av.filter
 from PIL import Image
 
 Shape = Literal[

@@ -50,7 +50,7 @@ def _pixels(file: str, megapixels: float) -> tuple[int, int, str] | None:
         return None
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, ValueError, SyntaxError, RuntimeError):
+    except OSError, ValueError, SyntaxError, RuntimeError:
         raise BadInput(f"{Path(file).name} is a damaged or incomplete picture.") from None
     upright.thumbnail((SIDE, SIDE))
     plain = Image.new("RGB", upright.size, "white")

@@ -61,7 +61,7 @@ def list_tracks(path: Path) -> dict[str, list[str]]:
     return Child("tracks", threading.Event(), path=str(path.resolve())).wait()
 
 
-def make_preview(file: Path, workspace: Workspace, max_minutes: float = math.inf) -> "Recording":
+def make_preview(file: Path, workspace: Workspace, max_minutes: float = math.inf) -> Recording:
     """Decode `file` into a preview, which may then be read outside the decoder's process."""
     limit = min(max_minutes, workspace.max_minutes)
     workspace = replace(workspace, preview=True, may_copy=False, max_minutes=limit)

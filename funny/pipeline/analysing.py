@@ -101,7 +101,7 @@ def _finish(steps: Iterator[Progress], watch: Watch) -> Clip:
     return progress.clip
 
 
-def stream_laughs(request: Request, workspace: Workspace) -> Generator[Progress, None, None]:
+def stream_laughs(request: Request, workspace: Workspace) -> Generator[Progress]:
     """Only the heard half: no transcript and no scores."""
     run, recording = _Run(request, workspace), _decoded(request, workspace)
     yield from run.hear(Listener(request, recording))
@@ -110,7 +110,7 @@ def stream_laughs(request: Request, workspace: Workspace) -> Generator[Progress,
     yield run.progress("done", 1)
 
 
-def stream(request: Request, workspace: Workspace) -> Generator[Progress, None, None]:
+def stream(request: Request, workspace: Workspace) -> Generator[Progress]:
     """Closing the stream, or setting the workspace's `cancel`, stops the work."""
     choices.check(request)
     if request.text is None and saved.is_saved(request.file):

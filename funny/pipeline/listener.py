@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+from itertools import batched
 
 import numpy as np
 
@@ -24,7 +24,6 @@ from funny.text.word_times import spread_over_speech
 
 ALIGNED_PER_STEP = 6
 
-T = TypeVar("T")
 Step = tuple[float, list[Line]]  # the fraction done, and the lines found since the last step
 
 
@@ -125,8 +124,8 @@ class Listener:
         if precise and lines:
             downloading.fetch(settings().align_model, self.recording.workspace.cancel)
         size = ALIGNED_PER_STEP if precise else max(1, len(lines))
-        for first in range(0, len(lines), size):
-            batch = [self._tight(line) if precise else line for line in lines[first : first + size]]
+        for rough in batched(lines, size, strict=False):
+            batch = [self._tight(line) if precise else line for line in rough]
             yield batch[-1].end / self.recording.duration, batch
 
     def _tight(self, line: Line) -> Line:
@@ -134,5 +133,5 @@ class Listener:
             return line
         return self._in_turn(lambda: load_aligner().tighten(line, self.recording.audio))
 
-    def _in_turn(self, work: Callable[[], T]) -> T:
+    def _in_turn[T](self, work: Callable[[], T]) -> T:
         return in_turn(work, self.recording.workspace.cancel)

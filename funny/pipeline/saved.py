@@ -84,7 +84,7 @@ def read_analysis(file: Path) -> Analysis:
     try:
         fields = json.loads(read_text(file, MAX_MB))
         version = fields["format_version"]
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         raise BadInput(f"{refusal}, or it holds more than one.") from None
     if version != FORMAT_VERSION:
         raise BadInput(f"{file.name} was saved by a newer version of funny; upgrade to open it.")

@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import TypeVar
 
 import joblib
 import torch
@@ -17,9 +16,6 @@ from funny.runtime import gpu_memory
 BATCH = {"cpu": 16, "cuda": 64}
 
 log = logging.getLogger(__name__)
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 
 @cache
@@ -62,16 +58,20 @@ def encoder_dtype() -> torch.dtype:
     if device().type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if native else torch.float16
-    # PyTorch 2.8 has no public test: `get_cpu_capability` says AVX512 with or without bfloat16.
+    return torch.bfloat16 if has_avx512("bf16") else torch.float32
+
+
+def has_avx512(extension: str) -> bool:
+    """Whether the processor has it, and PyTorch has not been told to keep to AVX2."""
     is_allowed = torch.backends.cpu.get_cpu_capability() == "AVX512"
-    return torch.bfloat16 if is_allowed and torch.cpu._is_avx512_bf16_supported() else torch.float32
+    return is_allowed and bool(torch.cpu.get_capabilities().get(f"avx512_{extension}"))
 
 
 def has_cpu_bfloat16() -> bool:
     return device().type == "cpu" and encoder_dtype() == torch.bfloat16
 
 
-def in_batches(items: Sequence[T], work: Callable[[Sequence[T]], Iterable[U]]) -> Iterator[U]:
+def in_batches[T, U](items: Sequence[T], work: Callable[[Sequence[T]], Iterable[U]]) -> Iterator[U]:
     """The batch is halved whenever the GPU's memory runs out."""
     size, done = BATCH[device().type], 0
     while batch := items[done : done + size]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -13,8 +13,6 @@ from safetensors.torch import load_file, save
 from funny.core.errors import BadInput, ModelUnavailable
 from funny.runtime.downloads import CONFIG, WEIGHTS, fetch
 from funny.runtime.hardware import device, encoder_dtype
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def load_backbone(model_class: Any, name: str, **overrides: Any) -> Any:
     return model.to(device()).eval().requires_grad_(False)
 
 
-def load_checkpoint(
+def load_checkpoint[T](
     name: str, kind: str, build: Callable[[Checkpoint], T], *, newest: int = 1
 ) -> T:
     """What `build` makes of a checkpoint of any format version up to `newest`."""

@@ -12,6 +12,8 @@ import torch
 from scipy.linalg import hadamard
 from torch import Tensor, nn
 
+from funny.runtime.hardware import has_avx512
+
 BLOCK = 64  # values that are rotated together
 _ROTATION = torch.tensor(hadamard(BLOCK) / BLOCK**0.5, dtype=torch.float32)
 
@@ -29,9 +31,7 @@ def kernel() -> str:
     """The fastest way to multiply on this processor. PyTorch's own needs AVX-512 VNNI."""
     if platform.machine() not in ("x86_64", "AMD64") or not torch.backends.mkldnn.is_available():
         return "float"
-    if torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_vnni_supported():
-        return "vnni"
-    return "onednn"
+    return "vnni" if has_avx512("vnni") else "onednn"
 
 
 def is_fast() -> bool:

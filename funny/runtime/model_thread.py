@@ -5,19 +5,16 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from typing import TypeVar
 
 from funny.core.errors import Cancelled
 from funny.runtime import gpu_memory
-
-T = TypeVar("T")
 
 # One queue in arrival order: jobs take turns chunk by chunk, and thread pools do not compete.
 _thread = ThreadPoolExecutor(1, "models")
 _NEVER = threading.Event()
 
 
-def in_turn(work: Callable[[], T], cancel: threading.Event = _NEVER) -> T:
+def in_turn[T](work: Callable[[], T], cancel: threading.Event = _NEVER) -> T:
     """Run `work` on the models' thread. On a cancel, work that has begun is left to end alone."""
     future = _thread.submit(work)
     while not cancel.is_set() and not wait([future], timeout=0.05).done:

@@ -74,7 +74,7 @@ class PrefixTree:
             self._forget_from(first)  # Some layers hold the new tokens, and some do not.
             raise
 
-    def _run(self, tokens: Sequence[int], views: Sequence["_View"]) -> list[Tensor]:
+    def _run(self, tokens: Sequence[int], views: Sequence[_View]) -> list[Tensor]:
         device = self.trunk.embed_tokens.weight.device
         hidden = self.trunk.embed_tokens(torch.tensor([tokens], device=device))
         positions = torch.cat([view.positions for view in views]).to(device)

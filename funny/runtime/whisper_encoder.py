@@ -64,7 +64,7 @@ class SoundEncoder(nn.Module):
     @torch.no_grad()
     def layer_states(self, mel: Tensor) -> list[Tensor]:
         """A processor takes one sound at a time, whose states then stay in its cache."""
-        parts = mel.to(self.dtype).split(1 if self.device.type == "cpu" else len(mel))
+        parts = mel.to(self.device, self.dtype).split(1 if self.device.type == "cpu" else len(mel))
         return [torch.cat(states) for states in zip(*map(self._states, parts), strict=True)]
 
     def _states(self, states: Tensor) -> list[Tensor]:

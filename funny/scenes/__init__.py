@@ -11,14 +11,14 @@ if TYPE_CHECKING:
 
 
 @cache
-def load_object_detector() -> "ObjectDetector":
+def load_object_detector() -> ObjectDetector:
     from funny.scenes.detect import ObjectDetector
 
     return ObjectDetector(settings().object_model)
 
 
 @cache
-def load_scene_model() -> "SceneModel":
+def load_scene_model() -> SceneModel:
     from funny.scenes.model import SceneModel
 
     return SceneModel.load(settings().scenes_checkpoint)

@@ -17,7 +17,7 @@ class Placed:
     kinds: np.ndarray  # (objects,)
     places: np.ndarray  # (objects, 2)
 
-    def swapped(self, place: int, kind: int) -> "Placed":
+    def swapped(self, place: int, kind: int) -> Placed:
         return Placed(np.where(np.arange(len(self.kinds)) == place, kind, self.kinds), self.places)
 
 

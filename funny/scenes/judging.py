@@ -34,5 +34,5 @@ def detect(picture: Image.Image, cancel: threading.Event | None = None) -> Scene
     return in_turn(lambda: load_object_detector()(picture), cancel or threading.Event())
 
 
-def judge(scene: Scene, cancel: threading.Event | None = None) -> "Verdict":
+def judge(scene: Scene, cancel: threading.Event | None = None) -> Verdict:
     return in_turn(lambda: load_scene_model().judge(scene), cancel or threading.Event())

@@ -97,7 +97,7 @@ def read_coco(folder: Path) -> dict[str, Scene]:
                     Thing(name=names[int(kind)], x=(a + c) / 2 / width, y=(b + d) / 2 / height)
                     for a, b, c, d, kind in boxes
                 ]
-            except (ValueError, IndexError):
+            except ValueError, IndexError:
                 raise BadInput(
                     f"{file.name}, line {number}: a box is not x1,y1,x2,y2,class."
                 ) from None

@@ -52,8 +52,8 @@ class SceneModel(nn.Module):
         self.humour = None if supports is None else Humour(len(names), supports)
 
     @classmethod
-    def load(cls, checkpoint: str) -> "SceneModel":
-        def build(stored: hub.Checkpoint) -> "SceneModel":
+    def load(cls, checkpoint: str) -> SceneModel:
+        def build(stored: hub.Checkpoint) -> SceneModel:
             model = cls(**stored.config)
             model.load_state_dict(stored.weights)
             return model.eval()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def load_scorer() -> "Scorer":
+def load_scorer() -> Scorer:
     from funny.scoring.scorer import Scorer
 
     return Scorer.load(settings().checkpoint)

@@ -30,7 +30,7 @@ def audio_cues(window: Window) -> np.ndarray:
     seconds = max(window.spoken_seconds, 0.2)
     length = np.log(seconds / USUAL_LINE_SECONDS)
     pace = np.clip(np.log(window.words / seconds / USUAL_WORDS_A_SECOND), -1, 1)
-    tokens = [[length, length**2 / 2, 2 * pace]]
+    tokens: list[list[float]] = [[length, length**2 / 2, 2 * pace]]
 
     sound = window.sound[: -round(UNHEARD_SECONDS * SAMPLE_RATE)]
     if len(sound) < pitch.FFT:

@@ -39,14 +39,14 @@ class Batch:
         present = torch.tensor([[item is not None for item in column] for column in columns])
         return cls(tuple(tokens), present.T)
 
-    def __getitem__(self, rows: Tensor) -> "Batch":
+    def __getitem__(self, rows: Tensor) -> Batch:
         return Batch(tuple(tokens[rows] for tokens in self.tokens), self.present[rows])
 
     @property
     def hints(self) -> Tensor:
         return self.tokens[-1][:, 0, -HINTS:] * self.present[:, -1:]
 
-    def only(self, allowed: Tensor) -> "Batch":
+    def only(self, allowed: Tensor) -> Batch:
         return Batch(self.tokens, self.present & allowed)
 
 

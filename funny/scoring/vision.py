@@ -33,7 +33,7 @@ class VisionEncoder:
     @torch.no_grad()
     def clip(self, frames: Sequence[np.ndarray]) -> np.ndarray:
         """A window's tokens: the mean of each quarter of its patches, which are in time order."""
-        places = np.linspace(0, len(frames) - 1, self.clip_length or 1).round().astype(int)
+        places = np.linspace(0, len(frames) - 1, self.clip_length or 1).round().astype(int).tolist()
         states = self.model(self._pixels(frames)[places][None]).last_hidden_state[0]
         return functional.adaptive_avg_pool1d(states.float().T, TOKENS).T.cpu().numpy()
 

@@ -18,7 +18,7 @@ class Version:
     clip: Clip
     names: tuple[str, ...] = ()  # in the order of their keys, which a name keeps once it has one
 
-    def with_clip(self, clip: Clip) -> "Version":
+    def with_clip(self, clip: Clip) -> Version:
         speakers = [moment.speaker for moment in clip.analysis.moments if moment.speaker]
         return Version(clip, tuple(dict.fromkeys([*self.names, *speakers])))
 

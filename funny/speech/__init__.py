@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 MAX_LOADED = 2
 
-_loaded: dict[str, "Whisper"] = {}  # by name, the last used last
+_loaded: dict[str, Whisper] = {}  # by name, the last used last
 
 
 def whisper_name(size: str | None = None) -> str:
@@ -27,7 +27,7 @@ def whisper_name(size: str | None = None) -> str:
     return settings().whisper_model
 
 
-def load_whisper(size: str | None = None) -> "Whisper":
+def load_whisper(size: str | None = None) -> Whisper:
     """The one that was used longest ago is dropped before another is loaded."""
     from funny.speech.whisper import Whisper
 
@@ -39,7 +39,7 @@ def load_whisper(size: str | None = None) -> "Whisper":
 
 
 @cache
-def load_aligner() -> "Aligner":
+def load_aligner() -> Aligner:
     from funny.core.settings import settings
     from funny.speech.align import Aligner
 

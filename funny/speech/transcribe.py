@@ -36,7 +36,7 @@ _LAUGH_WORD = re.compile(r"a?(?:h[aeo]){2,}h?|hah?|heh")
 
 @dataclass
 class Transcriber:
-    whisper: "Whisper"
+    whisper: Whisper
     read: Read
     heard: Heard
     language: str | None = None  # None until Whisper has heard the first chunk

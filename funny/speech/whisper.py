@@ -1,8 +1,10 @@
 """faster-whisper, loaded from an ordinary Whisper repository that is converted once."""
 
+import ctypes
 import hashlib
 import logging
 import re
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -41,18 +43,19 @@ log = logging.getLogger(__name__)
 
 class Whisper:
     def __init__(self, name: str) -> None:
-        threads = torch.get_num_threads()
+        threads, on_gpu = torch.get_num_threads(), _decodes_on_gpu()
         self.model = WhisperModel(
             str(converted(name)),
-            device=device().type,
-            compute_type="auto" if device().type == "cuda" else "int8",
+            device="cuda" if on_gpu else "cpu",
+            compute_type="auto" if on_gpu else "int8",
             cpu_threads=max(1, threads // DECODERS),
             num_workers=DECODERS,
         )
         torch.set_num_threads(threads)  # CTranslate2 has set OpenMP's, which PyTorch shares.
         self.decoders = ThreadPoolExecutor(DECODERS, "whisper")
-        # On an x86 processor, PyTorch encodes up to twice as fast as CTranslate2.
-        self.encoder = SoundEncoder(name) if device().type == "cpu" and int8.is_fast() else None
+        # Even on an x86 processor, PyTorch encodes up to twice as fast as CTranslate2.
+        is_faster = device().type == "cuda" or int8.is_fast()
+        self.encoder = SoundEncoder(name) if is_faster and not on_gpu else None
 
     def words(
         self, sounds: Sequence[np.ndarray], language: str | None, *, strict: bool = False
@@ -103,7 +106,7 @@ class Whisper:
         if not self.encoder:
             return self.model.encode(features)
         states = self.encoder.layer_states(torch.from_numpy(features))[-1]
-        return get_ctranslate2_storage(self.encoder.final_norm(states).float().numpy())
+        return get_ctranslate2_storage(self.encoder.final_norm(states).float().cpu().numpy())
 
     def _language(self, encoded: Any) -> str:
         if not self.model.model.is_multilingual:
@@ -112,6 +115,17 @@ class Whisper:
         token, probability = ranked[0]
         is_sure = probability >= SURE_OF_LANGUAGE or dict(ranked)["<|en|>"] < 0.05
         return token.strip("<|>") if is_sure else "en"
+
+
+def _decodes_on_gpu() -> bool:
+    """CTranslate2 needs the cuBLAS of CUDA 12, and PyTorch brings that of CUDA 13."""
+    if device().type != "cuda":
+        return False
+    try:
+        ctypes.CDLL("cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12")
+    except OSError:
+        return False
+    return True
 
 
 def _whole_words(pieces: Sequence[dict[str, Any]]) -> list[Word]:

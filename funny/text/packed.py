@@ -44,7 +44,7 @@ def _extract_here(file: str) -> Extracted:
     reader = importlib.import_module(f"funny.text.readers.{READERS[path.suffix.lower()]}")
     try:
         text, headings, notes = reader.extract(path)
-    except (FunnyError, MemoryError):
+    except FunnyError, MemoryError:
         raise
     except Exception:  # Both libraries let errors of any type out of a damaged file.
         raise BadInput(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import batched
 from typing import NamedTuple
 
 from funny.core.records import Line
@@ -37,7 +38,6 @@ def estimated_lines(turns: Sequence[Turn], left_out: LeftOut, *, directed: bool)
 def sentences_of(text: str) -> Iterator[str]:
     """An overlong sentence comes in parts."""
     for sentence in split_sentences(text):
-        words = sentence.split()
-        for first in range(0, len(words), MAX_WORDS):
-            if has_words(part := " ".join(words[first : first + MAX_WORDS])):
+        for words in batched(sentence.split(), MAX_WORDS, strict=False):
+            if has_words(part := " ".join(words)):
                 yield part

@@ -36,7 +36,7 @@ class OnlyUploads:
         try:
             call = json.loads(await Request(scope, receive).body(), object_hook=self._confined)
             unread = [{"type": "http.request", "body": json.dumps(call).encode()}]
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return await refusal(422, "The request is not valid JSON.")(scope, receive, send)
 
         async def receive_confined() -> Message:

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, Request, UploadFile
 
@@ -26,7 +26,6 @@ from funny.server.uploads import Uploads
 POLL_SECONDS = 0.02
 PRIVATE = {"Cache-Control": "private, max-age=600"}  # the headers of a clip's files
 
-T = TypeVar("T")
 
 _decoding = ThreadPoolExecutor(3, "decoding")
 
@@ -130,18 +129,18 @@ async def _download(request: Request) -> AsyncIterator[Task]:
 Download = Annotated[Task, Depends(_download)]
 
 
-async def in_queue(request: Request, work: Callable[[threading.Event], T]) -> T:
+async def in_queue[T](request: Request, work: Callable[[threading.Event], T]) -> T:
     """Wait for a place, and run `work`. Its argument is set when the client leaves."""
     async with question(request) as running:
         return await running.run(lambda: work(running.job.workspace.cancel))
 
 
-async def on_model(request: Request, work: Callable[[], T]) -> T:
+async def on_model[T](request: Request, work: Callable[[], T]) -> T:
     """The same for one short step on the models' thread."""
     return await in_queue(request, lambda cancel: in_turn(work, cancel))
 
 
-async def among_decoders(work: Callable[[], T]) -> T:
+async def among_decoders[T](work: Callable[[], T]) -> T:
     """For a short look at a file: a few at once, on threads that no other request needs."""
     return await asyncio.wrap_future(_decoding.submit(work))
 

@@ -18,7 +18,7 @@ class Pen:
     scale: float
     origin: Point = (0, 0)  # pixels
 
-    def at(self, x: float, y: float, scale: float = 1) -> "Pen":
+    def at(self, x: float, y: float, scale: float = 1) -> Pen:
         """Return a pen whose origin is this pen's (x, y)."""
         return replace(self, origin=self._pixel((x, y)), scale=self.scale * scale)
 

@@ -167,6 +167,6 @@ def _shuffled(examples: Sequence[Example], sense: str) -> list[Example]:
             for i, e in enumerate(examples)
             if e.source == source and getattr(e, sense)[0] is not None
         ]
-        for row, other in zip(rows, rng.permutation(rows), strict=True):
+        for row, other in zip(rows, rng.permutation(rows).tolist(), strict=True):
             shuffled[row] = replace(examples[row], **{sense: getattr(examples[other], sense)})
     return shuffled

@@ -34,7 +34,7 @@ class Findings:
     tables: Sequence[Table]
     predictions: Sequence[Prediction] = field(default=())
 
-    def __add__(self, other: "Findings") -> "Findings":
+    def __add__(self, other: Findings) -> Findings:
         return Findings([*self.tables, *other.tables], [*self.predictions, *other.predictions])
 
 
@@ -122,7 +122,9 @@ def evaluate(title: str, scorer: Scorer, examples: Sequence[Example], key: str =
 def predictions_of(
     examples: Sequence[Example], logits: np.ndarray, seconds: np.ndarray
 ) -> list[Prediction]:
-    return list(map(Prediction, examples, special.expit(logits).tolist(), seconds.tolist()))
+    return list(
+        map(Prediction, examples, special.expit(logits).tolist(), seconds.tolist(), strict=True)
+    )
 
 
 def compare(

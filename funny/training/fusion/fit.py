@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -22,8 +21,6 @@ ALL_MODALITIES_SHARE = 0.5  # of rows; the others lose a random few
 CHECKS = 10  # of the validation loss in a run
 STANDARDISING_ROWS = 2000
 
-F = TypeVar("F", bound=Fusion)
-
 
 @dataclass(frozen=True)
 class Recipe:
@@ -41,7 +38,9 @@ class Recipe:
 END_TO_END = Recipe(epochs=3, rate=3e-4, max_steps=1000)
 
 
-def new_fusion(kind: type[F], config: FusionConfig, examples: Sequence[Example], seed: int) -> F:
+def new_fusion[F: Fusion](
+    kind: type[F], config: FusionConfig, examples: Sequence[Example], seed: int
+) -> F:
     """Untrained, but set to standardise each encoder's outputs as they are in the examples."""
     torch.manual_seed(seed)
     fusion = kind(config)
@@ -99,7 +98,7 @@ def descend(
 
     def loss_at(step: int) -> Tensor:
         rows = order[step * recipe.batch : (step + 1) * recipe.batch]
-        return loss_of([examples[row] for row in rows], step)
+        return loss_of([examples[row] for row in rows.tolist()], step)
 
     best = Best(module, held_out_loss, max(1, steps // CHECKS)) if held_out_loss else None
     module.train()

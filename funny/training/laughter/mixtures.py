@@ -235,7 +235,9 @@ class Mixer:
         if self.chance(0.15):
             sound = np.tanh(sound / self.rng.uniform(1, 4))
         sound = sound.astype(np.float32)
-        return through_mp3(sound, self.rng.choice([16, 24, 32])) if self.chance(0.15) else sound
+        if self.chance(0.15):
+            return through_mp3(sound, int(self.rng.choice([16, 24, 32])))
+        return sound
 
     def excerpt(self, role: str, length: int) -> np.ndarray:
         sound = self.pick(role)

@@ -53,7 +53,7 @@ class Trial:
         found = [finder(middle, wide) for middle, wide in self.mixtures]
         true = [intervals.from_mask(labels[:, output], RATE) for labels in self.labels]
         time, events = (
-            metrics.f1(np.sum(list(map(counts, found, true)), axis=0))
+            metrics.f1(np.sum(list(map(counts, found, true, strict=True)), axis=0))
             for counts in (metrics.time_counts, metrics.event_counts)
         )
         return time, events

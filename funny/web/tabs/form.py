@@ -82,7 +82,7 @@ def start(site: Site, order: Order) -> dict[str, str]:
             for field, key in keys.items()
             if key
         }
-    except (FunnyError, OSError):
+    except FunnyError, OSError:
         site.jobs.remove(job)
         raise
     for key in filter(None, keys.values()):

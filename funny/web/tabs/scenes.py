@@ -97,5 +97,5 @@ def _judged(scene: Scene, original: Scene, cancel: threading.Event) -> str:
     )
 
 
-def _is_odd(one: "Judged") -> bool:
+def _is_odd(one: Judged) -> bool:
     return (one.incongruity or 0) > OUT_OF_PLACE
