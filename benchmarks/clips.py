@@ -54,7 +54,7 @@ def minute(data: Path, kind: str) -> Path:
     with temporary_workspace() as workspace, av.open(part := _cached("part.mp4"), "w") as file:
         source = make_preview(data / "recordings" / name, workspace).preview or Path()
         video = file.add_stream("libx264", RATE, {"preset": "veryfast", "crf": "21"})
-        video.width, video.height = 1280, 720
+        video.cctx.width, video.cctx.height = 1280, 720
         track = SoundTrack(file)
         for number, frame in zip(range(SECONDS * RATE), _pictures(data), strict=False):
             scaled = frame.reformat(1280, 720, "yuv420p")
@@ -95,10 +95,10 @@ def _piece(data: Path, camera: Camera, target: Path) -> Path:
     grain = np.random.default_rng(0).integers(0, GRAIN, (2 * height, width), np.uint8)
     with av.open(target, "w") as file:
         video: Any = file.add_stream("libx265", 30, {"preset": "ultrafast", "x265-params": options})
-        video.width, video.height = camera.size
+        video.cctx.width, video.cctx.height = camera.size
         video.set_display_rotation(90)
         if camera.is_hdr:
-            tags = video.codec_context
+            tags = video.cctx
             tags.pix_fmt, tags.color_trc = "yuv420p10le", colours.HLG
             tags.colorspace = tags.color_primaries = colours.BT2020
         for number, frame in zip(range(30 * PIECE_SECONDS), _pictures(data), strict=False):

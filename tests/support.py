@@ -20,6 +20,7 @@ from funny.core import sample
 from funny.core.records import Request
 from funny.media.decoded_files import SAMPLE_RATE as RATE
 from funny.media.recording import Recording, temporary_workspace
+from funny.media.soundtrack import AAC
 
 RELEASED = Path(__file__).parent / "released" / "0.1.0"
 SKETCH = sample.FOLDER / "smart-fridge.mp4"
@@ -65,13 +66,13 @@ def write_media(path, *sounds, frames=(), subtitles=None, metadata=None):
     """Each sound is a track, mono or (2, samples). There are ten frames a second."""
     with av.open(path, "w") as file:
         file.metadata.update(metadata or {})
-        codec = "pcm_s16le" if path.suffix == ".wav" else "aac"
+        codec, options = ("pcm_s16le", {}) if path.suffix == ".wav" else ("aac", AAC)
         sounds = [np.atleast_2d(sound).astype(np.float32) for sound in sounds]
         layouts = [("mono", "stereo")[len(sound) - 1] for sound in sounds]
-        tracks = [file.add_stream(codec, RATE, layout=layout) for layout in layouts]
+        tracks = [file.add_stream(codec, RATE, options, layout=layout) for layout in layouts]
         if len(frames):
             video = file.add_stream("libx264", 10, {"preset": "ultrafast", "crf": "16"})
-            video.height, video.width = frames[0].shape[:2]
+            video.cctx.height, video.cctx.width = frames[0].shape[:2]
         if subtitles:
             with av.open(subtitles) as source:
                 text = file.add_stream_from_template(source.streams[0])

@@ -38,16 +38,16 @@ def picture_stream(container: InputContainer) -> av.VideoStream | None:
     """The first moving picture; cover art is not one."""
     streams = container.streams.video
     moving = (s for s in streams if not s.disposition & Disposition.attached_pic)
-    return next((stream for stream in moving if stream.codec_context), None)
+    return next((stream for stream in moving if stream.cctx), None)
 
 
 def audio_streams(container: InputContainer) -> list[Any]:
-    return [stream for stream in container.streams.audio if stream.codec_context]
+    return [stream for stream in container.streams.audio if stream.cctx]
 
 
 def text_streams(container: InputContainer) -> list[Any]:
     streams = container.streams.subtitles
-    return [s for s in streams if s.codec_context and s.codec_context.name in TEXT_CODECS]
+    return [s for s in streams if s.cctx and s.cctx.name in TEXT_CODECS]
 
 
 def check_length(seconds: float, max_minutes: float) -> None:

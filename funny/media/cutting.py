@@ -61,7 +61,7 @@ class _Picture:
         self.video: Any = media.picture_stream(container)
         self.rate = STILL_RATE
         if self.video:
-            self.video.thread_type, self.video.codec_context.thread_count = "AUTO", writers.THREADS
+            self.video.cctx.thread_type, self.video.cctx.thread_count = "AUTO", writers.THREADS
             self.rate = _output_rate(self.video.guessed_rate)
         self.shape, self.captions = shape, captions
         self.framer: Framer | None = None
@@ -113,13 +113,13 @@ class _Video:
     def __init__(self, file: Any, rate: Fraction) -> None:
         self.file, self.time_base = file, 1 / rate
         self.stream = file.add_stream("libx264", rate, X264)
-        self.stream.thread_type = "AUTO"
+        self.stream.cctx.thread_type = "AUTO"
 
     def add(self, frame: av.VideoFrame, tick: int) -> None:
         if tick == 0:
-            self.stream.width, self.stream.height = frame.width, frame.height
+            self.stream.cctx.width, self.stream.cctx.height = frame.width, frame.height
             for tag in COLOUR_TAGS:
-                setattr(self.stream.codec_context, tag, getattr(frame, tag))
+                setattr(self.stream.cctx, tag, getattr(frame, tag))
         frame.pts, frame.time_base = tick, self.time_base
         frame.pict_type = av.video.frame.PictureType.NONE
         self.file.mux(self.stream.encode(frame))

@@ -19,7 +19,7 @@ def pictures(walk: media.Walk, video: Any, start: float, rate: float) -> Iterato
     shown, tick = None, 0
     for packet in _packets(walk, video, start):
         is_early = (walk.time(packet) or math.inf) < start - REORDERING_SECONDS
-        video.codec_context.skip_frame = "NONREF" if is_early else "DEFAULT"
+        video.cctx.skip_frame = "NONREF" if is_early else "DEFAULT"
         for frame in walk.decode(packet):
             while shown and start + tick / rate < (walk.time(frame) or 0) - 0.001:
                 yield shown

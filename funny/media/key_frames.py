@@ -13,7 +13,7 @@ PROGRESSIVE = (0, 1)  # FFmpeg's field orders for "unknown" and "progressive"
 
 def stands_alone(packet: Any) -> bool:
     """That of an interlaced video may be half a picture, and a trimmed one hides its first."""
-    is_whole = packet.stream.codec_context.field_order in PROGRESSIVE
+    is_whole = packet.stream.cctx.field_order in PROGRESSIVE
     return packet.is_keyframe and is_whole and not packet.is_discard
 
 

@@ -86,9 +86,9 @@ def extract_sound(
         declared = (container.duration or 0) / av.time_base
         media.check_length(declared, max_minutes)
         video = media.picture_stream(container)
-        if video and video.width * video.height > max_megapixels * 1e6:
+        if video and video.cctx.width * video.cctx.height > max_megapixels * 1e6:
             raise LimitExceeded(
-                f"The picture is {video.width}×{video.height}, "
+                f"The picture is {video.cctx.width}×{video.cctx.height}, "
                 f"larger than the limit of {max_megapixels:g} megapixels."
             )
         sounds, texts = media.audio_streams(container), media.text_streams(container)
@@ -141,7 +141,7 @@ def _suits_browsers(container: Any) -> bool:
         "mp4" in container.format.name
         and abs(container.start_time or 0) < MAX_LATE_START * av.time_base
         and len(sounds) <= 1
-        and all(sound.codec_context.name == "aac" for sound in sounds)
+        and all(sound.cctx.name == "aac" for sound in sounds)
     )
 
 
@@ -165,7 +165,7 @@ def _is_dialogue(stream: Any) -> bool:
 
 def _label(stream: Any) -> str:
     language = None if stream.language == "und" else stream.language
-    layout = stream.layout.name if stream.type == "audio" else None
+    layout = stream.cctx.layout.name if stream.type == "audio" else None
     parts = (stream.metadata.get("title"), language, layout)
     # Bytes that are not UTF-8 come as lone surrogates, which no page or terminal takes.
     return ", ".join(filter(None, parts)).encode(errors="ignore").decode()[:80] or "unnamed"

@@ -7,6 +7,7 @@ import numpy as np
 
 from funny.media.decoded_files import PREVIEW_SAMPLE_RATE
 
+# The default coder of FFmpeg 9.1 can loop for ever where noise follows silence.
 AAC = {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0", "aac_tns": "0"}
 
 

@@ -114,22 +114,22 @@ def _decoder(
 ) -> Callable[[Any], list[av.VideoFrame]]:
     """From a packet of the video to its frames, with as little work as the pass allows."""
     if video:
-        video.codec_context.thread_count = writers.THREADS
-        video.thread_type = "SLICE" if key_frames and not every_frame else "AUTO"
+        video.cctx.thread_count = writers.THREADS
+        video.cctx.thread_type = "SLICE" if key_frames and not every_frame else "AUTO"
     wanted = set(key_frames or ())
 
     def key_frame_alone(packet: Any) -> list[av.VideoFrame]:
         if not packet.is_keyframe or walk.time(packet) not in wanted:
             return []
         frames = walk.decode(packet) or video.decode(None)
-        video.codec_context.flush_buffers()
+        video.cctx.flush_buffers()
         walk.damaged |= not frames  # Some streams refresh their picture bit by bit instead.
         for frame in frames:
             frame.time_base = packet.time_base
         return frames
 
     def without_unused(packet: Any) -> list[av.VideoFrame]:
-        video.codec_context.skip_frame = "DEFAULT" if _is_needed(packet, walk) else "NONREF"
+        video.cctx.skip_frame = "DEFAULT" if _is_needed(packet, walk) else "NONREF"
         return walk.decode(packet)
 
     if every_frame:

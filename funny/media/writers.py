@@ -51,7 +51,7 @@ class Encoded:
         self.file, self.ticker, self.aspect = file, Ticker(float(rate)), pixel_aspect(source)
         self.scaler, self.bt601 = VideoReformatter(), bt601
         self.stream = file.add_stream("libx264", rate, X264 | {"g": str(max(8, round(2 * rate)))})
-        self.stream.codec_context.thread_count = THREADS if rate > 1 else 1
+        self.stream.cctx.thread_count = THREADS if rate > 1 else 1
 
     @property
     def has_begun(self) -> bool:
@@ -59,15 +59,15 @@ class Encoded:
 
     def hold(self, frame: av.VideoFrame, until: float) -> None:
         if not self.has_begun:  # Rotation is known only from a frame.
-            self.stream.width, self.stream.height = _turned(
+            self.stream.cctx.width, self.stream.cctx.height = _turned(
                 frame, *fitted(frame, self.aspect, PREVIEW_SIDE)
             )
             self.bt601 |= frame.colorspace != colours.BT709
-            colours.tag(self.stream.codec_context, bt601=self.bt601)
+            colours.tag(self.stream.cctx, bt601=self.bt601)
         scaled = None
         for tick in self.ticker.until(until):
             scaled = scaled or self._upright(frame)
-            scaled.pts, scaled.time_base = tick, 1 / self.stream.codec_context.framerate
+            scaled.pts, scaled.time_base = tick, 1 / self.stream.cctx.framerate
             scaled.pict_type = av.video.frame.PictureType.NONE
             self.file.mux(self.stream.encode(scaled))
 
@@ -75,7 +75,7 @@ class Encoded:
         self.file.mux(self.stream.encode(None))
 
     def _upright(self, frame: av.VideoFrame) -> av.VideoFrame:
-        width, height = _turned(frame, self.stream.width, self.stream.height)
+        width, height = _turned(frame, self.stream.cctx.width, self.stream.cctx.height)
         scaled = self.scaler.reformat(
             frame,
             width,
@@ -95,7 +95,7 @@ class Encoded:
         luma, chroma = np.split(scaled.to_ndarray().ravel(), [width * height])
         planes = [luma.reshape(height, width), *chroma.reshape(2, height // 2, width // 2)]
         flat = np.concatenate([np.rot90(plane, turns).ravel() for plane in planes])
-        return av.VideoFrame.from_ndarray(flat.reshape(-1, self.stream.width), "yuv420p")
+        return av.VideoFrame.from_ndarray(flat.reshape(-1, self.stream.cctx.width), "yuv420p")
 
 
 class Copied:
@@ -205,10 +205,10 @@ def can_copy(path: str) -> bool:
         video: Any = media.picture_stream(container)
         if not video or not (
             "mp4" in container.format.name
-            and (video.name, video.pix_fmt) == ("h264", "yuv420p")
-            and video.profile in COPIED_PROFILES
-            and video.width * video.height <= COPIED_PIXELS
-            and 0 < (video.bit_rate or 0) <= COPIED_BIT_RATE
+            and (video.name, video.cctx.pix_fmt) == ("h264", "yuv420p")
+            and video.cctx.profile in COPIED_PROFILES
+            and video.cctx.width * video.cctx.height <= COPIED_PIXELS
+            and 0 < (video.cctx.bit_rate or 0) <= COPIED_BIT_RATE
             and pixel_aspect(video) == 1
             and not container.start_time
         ):
@@ -221,7 +221,7 @@ def can_copy(path: str) -> bool:
 
 
 def pixel_aspect(video: Any) -> float:
-    return float(video.sample_aspect_ratio or video.codec_context.sample_aspect_ratio or 1)
+    return float(video.sample_aspect_ratio or video.cctx.sample_aspect_ratio or 1)
 
 
 def fitted(frame: av.VideoFrame, aspect: float, side: int) -> tuple[int, int]:

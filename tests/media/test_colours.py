@@ -31,7 +31,7 @@ def write_bars(path, colours, matrix, transfer, full_range, codec):
     picture = np.concatenate(planes).round().astype(np.uint8).reshape(-1, 128)
     with av.open(path, "w") as file:
         video = file.add_stream(codec, 10, {"crf": "4"}, width=128, height=64)
-        encoder = video.codec_context
+        encoder = video.cctx
         encoder.colorspace = encoder.color_primaries = matrix
         encoder.color_trc, encoder.color_range = transfer, 2 if full_range else 1
         for number in range(12):

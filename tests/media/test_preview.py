@@ -37,7 +37,7 @@ def test_a_rotated_video_is_turned_the_right_way(tmp_path):
     picture[:, 80:] = 255
     with av.open(file := tmp_path / "a.mp4", "w") as container:
         video = container.add_stream("libx264", 10)
-        video.height, video.width = picture.shape[:2]
+        video.cctx.height, video.cctx.width = picture.shape[:2]
         video.set_display_rotation(90)  # anticlockwise, so the right edge goes to the top
         for _ in range(10):
             container.mux(video.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))

@@ -68,7 +68,7 @@ def test_a_tall_reel_keeps_to_its_length(server):
     order = {"jokes": "length", "seconds": 9, "shape": "cropped", "captions": 1}
     answer = server.http.post(f"/jobs/{job.token}/clips", data=order)
     with av.open(io.BytesIO(answer.content)) as reel:
-        picture = reel.streams.video[0]
+        picture = reel.streams.video[0].cctx
         assert picture.width / picture.height == pytest.approx(9 / 16, abs=0.01)
         assert 3 < reel.duration / av.time_base <= 9.1
     wait_for(lambda: set(server.jobs.folder.glob("*")) <= before, 20)

@@ -14,16 +14,17 @@ from .timeline import Timeline
 
 FPS = 15
 AUDIO_BIT_RATE = 64_000
+AAC = {"aac_coder": "twoloop"}
 X264 = {"crf": "25", "tune": "animation", "g": str(4 * FPS), "threads": "1"}
 
 
 def write_video(path: Path, sketch: Sketch, timeline: Timeline, sound: Samples) -> None:
     with av.open(path, "w", options={"movflags": "+faststart"}) as container:
         video = container.add_stream("libx264", rate=FPS, options=X264)
-        video.width, video.height = SCENES[sketch.place].size
-        video.pix_fmt = "yuv420p"
-        audio = container.add_stream("aac", rate=RATE, layout="mono")
-        audio.bit_rate = AUDIO_BIT_RATE
+        video.cctx.width, video.cctx.height = SCENES[sketch.place].size
+        video.cctx.pix_fmt = "yuv420p"
+        audio = container.add_stream("aac", RATE, AAC, layout="mono")
+        audio.cctx.bit_rate = AUDIO_BIT_RATE
         for index in range(math.floor(timeline.duration * FPS)):
             picture = np.asarray(frame(sketch, timeline, index / FPS))
             container.mux(video.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
