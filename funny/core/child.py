@@ -62,7 +62,7 @@ class LimitedChild:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,
-            env={**environment, "PYTHONPATH": str(PACKAGE_PARENT), "OPENBLAS_NUM_THREADS": "1"},
+            env={**environment, "PYTHONPATH": _import_path(), "OPENBLAS_NUM_THREADS": "1"},
         )
         threading.Thread(target=self._listen, args=(message,), daemon=True).start()
         if self._cancel:
@@ -109,6 +109,11 @@ class LimitedChild:
                 self.error_output = stderr.read().decode(errors="replace")
         finally:
             self.finished.set()
+
+
+def _import_path() -> str:
+    """This copy of funny, and wherever else the user keeps the libraries."""
+    return os.pathsep.join(filter(None, [str(PACKAGE_PARENT), os.environ.get("PYTHONPATH")]))
 
 
 def serve(work: Callable[..., Any], out_of_memory: Callable[[int], errors.FunnyError]) -> None:

@@ -21,6 +21,13 @@ def test_a_cancel_reaches_a_child_that_was_not_given_it():
         child.result()
 
 
+def test_a_child_finds_libraries_on_the_users_path(tmp_path, monkeypatch):
+    (tmp_path / "elsewhere.py").write_text("from funny.core.child import tell\ntell(result=7)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    child = LimitedChild("child", "elsewhere", {}, 500, {})
+    assert child.finished.wait(20) and child.result() == 7
+
+
 def test_a_child_ends_when_its_parent_is_killed():
     code = f"""import time
 from funny.core.child import LimitedChild
