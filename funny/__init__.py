@@ -33,6 +33,8 @@ __all__ = [
 os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# By default transformers fetches unpinned code from the Hub for some models' layers.
+os.environ.setdefault("USE_HUB_KERNELS", "NO")
 # By default an idle OpenMP thread spins for so long that it takes a core from the decoder.
 os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 

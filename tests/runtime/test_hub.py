@@ -23,3 +23,11 @@ def test_each_kind_of_checkpoint_has_its_own_versions(tmp_path):
         load(repr, kind="other")
     with pytest.raises(ModelUnavailable, match="do not fit"):
         load(lambda c: torch.nn.Linear(1, 1).load_state_dict(c.weights))
+
+
+def test_a_backbone_takes_no_code_from_the_hub():
+    from transformers import AutoModel
+
+    from funny.runtime import hub
+
+    assert not hub.load_backbone(AutoModel, "facebook/dinov2-small").use_kernels

@@ -19,6 +19,7 @@ def finished_job(tmp_path, original):
 def test_a_conversion_stops_when_nobody_asks_and_leaves_nothing(tmp_path, monkeypatch):
     service, job = finished_job(tmp_path, SKETCH)
     monkeypatch.setattr(conversions, "PATIENCE_SECONDS", 0.02)
+    monkeypatch.setattr(conversions, "HURRIED_SECONDS", 0.01)
     assert service.ask(job) < 1
     service.thread.shutdown()
     assert not list(tmp_path.rglob("*.mp4")) and not list(tmp_path.rglob("*.pcm"))
