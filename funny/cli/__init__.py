@@ -43,13 +43,21 @@ def _options(
     """The options that come before a command."""
 
 
-def main(arguments: list[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may not have every character.
-        sys.stdout.reconfigure(errors="replace")
+def _hasten_start_and_exit() -> None:
     # PyTorch and transformers make a million lasting objects. Looking through them for garbage
     # would take a second as they load, and another at the end.
     gc.set_threshold(GARBAGE_THRESHOLD)
     atexit.register(gc.freeze)
+    # Nothing is compiled, so PyTorch's optional Triton is left out. It would report those objects
+    # as leaks.
+    sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may not have every character.
+        sys.stdout.reconfigure(errors="replace")
+    if arguments is None:  # The process is ours, and not another program's.
+        _hasten_start_and_exit()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("funny").setLevel(logging.INFO)
     try:

@@ -134,10 +134,21 @@ def _typed(text: str) -> str:
 
 
 def _read(clip: Clip, index: int, texts: Sequence[str]) -> list[Tokens]:
-    """Each text in the place of the moment's own."""
+    """Each text in the place of the moment's own.
+
+    One that is read as the moment's own keeps its tokens, which may come from a processor that
+    rounds in another way.
+    """
     encoders, earlier = load_scorer().encoders, _texts(clip.analysis.moments[:index])
-    passages = [encoders.passages([text], earlier)[0] for text in texts]
-    return encoders.encode_text(passages, FeatureCache())
+    own, *passages = (
+        encoders.passages([text], earlier)[0]
+        for text in (clip.analysis.moments[index].text, *texts)
+    )
+    read = encoders.encode_text([None if one == own else one for one in passages], FeatureCache())
+    return [
+        clip.tokens[index][2] if passage == own else tokens
+        for passage, tokens in zip(passages, read, strict=True)
+    ]
 
 
 def _rescored(moments: Sequence[Moment], rows: Sequence[MomentTokens]) -> list[Moment]:
