@@ -9,8 +9,9 @@ run: setup
 
 setup: .venv/installed
 
+# Each worker holds the models, so more than two would need more memory than a laptop has.
 test: setup
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 test-quick: setup
 	$(BIN)/python -m pytest -m "not models"

@@ -18,6 +18,8 @@ os.environ |= DEVICE | {
     "FUNNY_BACKGROUND_SCORING": "0",
     "FUNNY_STARTER_DATASETS": "0",
 }
+if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
+    os.environ["OMP_NUM_THREADS"] = str(max(1, os.process_cpu_count() // int(workers)))
 
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 hypothesis_settings.register_profile("fuzz", max_examples=5000, deadline=None, database=None)

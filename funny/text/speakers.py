@@ -52,7 +52,8 @@ def _speakers(lines: Sequence[Line], theirs: Words, *, strict: bool = False) -> 
     found: list[str | None] = []
     for first, stop in pairwise(edges):
         before, after = np.searchsorted(paired, [first, stop])
-        votes = Counter(theirs.speaker[partners[paired[before:after]]])
+        places: np.ndarray = partners[paired[before:after]]
+        votes = Counter(theirs.speaker[places].tolist())
         enough = votes.total() >= (2 * MIN_PAIRED if strict else MIN_PAIRED) * (stop - first)
         if votes and enough:
             name, count = votes.most_common(1)[0]
