@@ -125,6 +125,8 @@ def about_script(timed: TimedScript, count: int) -> Iterator[str]:
             f"{len(timed.unheard)} of the script's {count} lines were not heard in the recording "
             f"and are left out: {listed(line.text for line in timed.unheard)}."
         )
+    if texts := [line.text for line in timed.transcribed if line.text]:
+        yield f"Speech that the script lacks is given as it was transcribed: {listed(texts)}."
     if timed.unscripted:
         yield f"Left out as heard but not in the script: {listed(timed.unscripted)}."
 

@@ -33,14 +33,18 @@ def backbone_config(name: str) -> Any:
         raise ModelUnavailable(f"{name} is not a model that transformers knows.") from error
 
 
-def load_backbone(model_class: Any, name: str, **overrides: Any) -> Any:
-    """A frozen transformers model on the working device."""
+def silence_transformers() -> None:
+    """Its progress bars, and its reports of the layers that we leave out on purpose, are noise."""
     import transformers
 
-    folder = fetch(name)
-    # Leaving layers out is deliberate, so the report of unused weights is noise.
     transformers.logging.set_verbosity_error()
     transformers.logging.set_tqdm_hook(lambda bar, args, kw: bar(*args, **kw | {"disable": True}))
+
+
+def load_backbone(model_class: Any, name: str, **overrides: Any) -> Any:
+    """A frozen transformers model on the working device."""
+    folder = fetch(name)
+    silence_transformers()
     try:
         options = {
             "dtype": encoder_dtype(),

@@ -23,7 +23,7 @@ from funny.core.records import Word
 from funny.core.settings import settings
 from funny.files.atomic import made_once
 from funny.media.decoded_files import SAMPLE_RATE
-from funny.runtime import int8
+from funny.runtime import hub, int8
 from funny.runtime.downloads import fetch
 from funny.runtime.hardware import device
 from funny.runtime.whisper_encoder import SoundEncoder
@@ -151,6 +151,7 @@ def converted(name: str) -> Path:
         from ctranslate2.converters import TransformersConverter
 
         log.info("Converting %s, once", name)
+        hub.silence_transformers()
         copied = ["tokenizer.json", "preprocessor_config.json"]
         converter = TransformersConverter(str(source), copy_files=copied)
         converter.convert(str(folder), quantization="int8", force=True)

@@ -23,6 +23,7 @@ class TimedScript(NamedTuple):
     lines: list[Line]
     unheard: list[Line]  # of the script
     unscripted: list[str]  # words that were heard, but are in none of `lines`
+    transcribed: list[Line]  # those of `lines` that are not from the script
 
 
 def time_script(script: Sequence[Line], words: Sequence[Word]) -> TimedScript:
@@ -36,18 +37,19 @@ def time_script(script: Sequence[Line], words: Sequence[Word]) -> TimedScript:
         timed.append(_timed(script[number], partners, words))
         paired.update(partners.values())
         inside.update(range(min(partners.values()), max(partners.values()) + 1))
-    unscripted = []
+    unscripted, transcribed = [], []
     for is_paired, group in groupby(range(len(words)), paired.__contains__):
         if is_paired:
             continue
         places = list(group)
         run = [words[place] for place in places]
         if places[0] not in inside and (len(run) >= MIN_OWN_LINE or not all(w.text for w in run)):
-            timed += lines_from_words(run)
+            transcribed += lines_from_words(run)
         elif text := "".join(word.text for word in run).strip():
             unscripted.append(text)
     unheard = [line for number, line in enumerate(script) if number not in heard]
-    return TimedScript(sorted(timed, key=lambda line: line.start), unheard, unscripted)
+    lines = sorted([*timed, *transcribed], key=lambda line: line.start)
+    return TimedScript(lines, unheard, unscripted, transcribed)
 
 
 def _timed(line: Line, partners: dict[int, int], words: Sequence[Word]) -> Line:

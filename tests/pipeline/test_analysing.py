@@ -59,6 +59,14 @@ def test_a_pasted_transcript_is_timed_against_the_recording(tmp_path):
     assert " ".join(m.text for m in analysis.moments) == " ".join(line.text for line in TRUTH)
     assert analysis.moments[0].speaker == "June"
     assert_ends_are_right(analysis.moments, 0.3)
+    assert "script lacks" not in " ".join(analysis.notes)
+
+
+def test_speech_that_a_script_lacks_is_transcribed_and_noted():
+    analysis = funny.analyze(SKETCH, script_text=TRUTH[0].text)
+    (note,) = (note for note in analysis.notes if "script lacks" in note)
+    first, second, *_ = (moment.text for moment in analysis.moments if moment.text)
+    assert first == TRUTH[0].text and first not in note and second in note
 
 
 def test_precise_timing_trims_a_cue_that_outstays_its_words(tmp_path):

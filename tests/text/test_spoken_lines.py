@@ -45,7 +45,7 @@ def test_a_turn_unclear_speech_and_a_long_silence_end_a_line():
 def test_a_script_keeps_its_own_words_and_lists_what_it_displaces():
     script = [Line(0, 0, "A well-known man walks into a bar."), Line(0, 0, "He says ouch to it.")]
     said = "A well known man frankly walks into a bar. Really. He says ouch to it. Good night all."
-    lines, unheard, unscripted = time_script(script, spoken(said))
+    lines, unheard, unscripted, transcribed = time_script(script, spoken(said))
     assert [line.text for line in lines] == [*(line.text for line in script), "Good night all."]
     assert lines[0].words[1:4] == (
         Word(0.5, 1.5, "well-known"),
@@ -53,6 +53,7 @@ def test_a_script_keeps_its_own_words_and_lists_what_it_displaces():
         Word(2.5, 3, "walks"),
     )
     assert not unheard and unscripted == ["frankly", "Really."]
+    assert transcribed == lines[-1:]
 
 
 def test_the_words_of_a_cue_are_spread_over_its_speech():

@@ -6,6 +6,7 @@ import socket
 import av
 import pytest
 
+from funny.core.records import Analysis, Clip
 from tests.server.test_jobs import endless
 from tests.support import wait_for
 from tests.web.scripted import opened, scripted_server
@@ -61,6 +62,12 @@ def test_listing_results_puts_off_no_expiry_and_shows_nobody_elses(server):
     for _ in range(2):
         (result,) = server.http.post("/ui/results", json=[own.token, "gone"]).json()["results"]
         assert result["token"] == own.token and result["expiring"]
+
+
+def test_only_an_empty_list_says_that_there_are_no_lines(server):
+    empty, full = server.jobs.open(Clip(Analysis("a.mp4", 2))), opened(server)
+    assert "This clip has no lines" in server.http.get(f"/jobs/{empty.token}").text
+    assert "This clip has no lines" not in server.http.get(f"/jobs/{full.token}").text
 
 
 def test_a_tall_reel_keeps_to_its_length(server):

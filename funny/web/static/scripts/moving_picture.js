@@ -39,7 +39,7 @@ async function convert(video) {
       if (note.hidden) return swap(video, `${job}/video.mp4`);
       note.textContent = fraction
         ? `${STILLS} while the video is converted: ${Math.floor(100 * fraction)}%`
-        : `${STILLS}. The video waits for its turn to be converted.`;
+        : `${STILLS} until the video is converted.`;
     } catch (error) {
       Object.assign(note, { hidden: false, textContent: `${STILLS}. ${error.message}` });
       if (error.status !== 0 && error.status !== 503) return; // Those two may pass.
