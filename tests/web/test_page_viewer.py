@@ -77,10 +77,18 @@ def test_a_recording_outlasts_a_dropped_request_and_time_beyond_it_is_not_record
 
 
 def test_the_viewer_tab_measures_and_deletes_a_recording(page, server, data):
+    # On a busy machine the clip can play for a while before the first frame is encoded.
+    page.add_init_script("""const start = MediaRecorder.prototype.start;
+        MediaRecorder.prototype.start = function () {
+            window.encoded = 0;
+            this.addEventListener("dataavailable", ({ data }) => { window.encoded += data.size; });
+            start.call(this, 100);
+        };""")
     page.goto("/?tab=viewer")
     page.locator("#tab-viewer").get_by_text("The Shelf").click()
     page.click("#record")
     page.wait_for_function("document.querySelector('#stimulus').currentTime > 1.5")
+    page.wait_for_function("window.encoded > 5000")
     page.click("#stop-recording")
     expect(page.locator("#reaction")).to_contain_text("No face was found")
     page.set_input_files("#tab-viewer [name=file]", data / "faces" / "crying-then-smiling.mp4")
