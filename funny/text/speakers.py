@@ -52,7 +52,7 @@ def _speakers(lines: Sequence[Line], theirs: Words, *, strict: bool = False) -> 
     found: list[str | None] = []
     for first, stop in pairwise(edges):
         before, after = np.searchsorted(paired, [first, stop])
-        places: np.ndarray = partners[paired[before:after]]
+        places: np.ndarray = partners[paired[before:after]]  # Nested, it slows mypy.
         votes = Counter(theirs.speaker[places].tolist())
         enough = votes.total() >= (2 * MIN_PAIRED if strict else MIN_PAIRED) * (stop - first)
         if votes and enough:

@@ -17,5 +17,6 @@ def test_a_first_analysis_prints_none_of_the_libraries_messages(tmp_path, config
     file = write_media(tmp_path / "a.wav", sound_of(SKETCH, 0, 8))
     command = [sys.executable, "-m", "funny", "analyze", file]
     ended = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "fridge" in ended.stdout
     assert "Converting openai/whisper-base" in ended.stderr
     assert "Loading weights" not in ended.stderr and "leaked" not in ended.stderr

@@ -66,8 +66,8 @@ def test_listing_results_puts_off_no_expiry_and_shows_nobody_elses(server):
 
 def test_only_an_empty_list_says_that_there_are_no_lines(server):
     empty, full = server.jobs.open(Clip(Analysis("a.mp4", 2))), opened(server)
-    assert "This clip has no lines" in server.http.get(f"/jobs/{empty.token}").text
-    assert "This clip has no lines" not in server.http.get(f"/jobs/{full.token}").text
+    assert "No lines were found" in server.http.get(f"/jobs/{empty.token}").text
+    assert "No lines were found" not in server.http.get(f"/jobs/{full.token}").text
 
 
 def test_a_tall_reel_keeps_to_its_length(server):
